@@ -1,0 +1,1 @@
+"""The Scrapy project that feeds forum posts into needscope."""

@@ -1,0 +1,29 @@
+{# The end-of-run hook: says when the tables hold the demo, and what to do about each failed check. #}
+{% macro closing_words(results) %}
+    {% set built = results | selectattr("status", "eq", "success") | map(attribute="node.name") | list %}
+    {% if execute and "quality_checks" in built %}
+        {% set failed %}
+            select severity, check_name, failed_count, checked_count, meaning, advice, example_ids
+            from marts.quality_checks where status = 'failed'
+        {% endset %}
+        {% for check in run_query(failed) %}
+            {% do log(
+                "%s: %s, in %s of %s rows (such as %s). %s %s" % (
+                    "CRITICAL CHECK FAILED" if check.severity == "critical" else "Check failed", check.check_name,
+                    check.failed_count, check.checked_count, check.example_ids, check.meaning, check.advice
+                ),
+                info=true
+            ) %}
+        {% endfor %}
+    {% endif %}
+    {% if execute and built and run_query("select 1 from raw.batches where batch_id like 'demo-%'") | length %}
+        {% do log(
+            "The workspace has no posts, so this is the demo: a small model-written forum whose figures mean nothing. "
+            ~ "Replace it with `needscope import FILE --source NAME`.",
+            info=true
+        ) %}
+    {% endif %}
+    {% if execute and "need_by_disease" in built %}
+        {% do log('See the result with: needscope sql "select * from marts.need_by_disease"', info=true) %}
+    {% endif %}
+{% endmacro %}

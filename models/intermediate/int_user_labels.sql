@@ -1,0 +1,37 @@
+-- One row per (post, task) that a user's labels decide. A label holds for the text that it was given for and for
+-- that text's duplicates. Of several labellers, the latest counts.
+with posts as (
+    select * from {{ ref('int_posts_cleaned') }}
+),
+
+label_sets as (
+    select
+        posts.source,
+        posts.post_id,
+        posts.original_post_id,
+        labels.task,
+        labels.labeller,
+        labels.batch,
+        tasks.multi_label,
+        coalesce(list(labels.label order by labels.label) filter (labels.label is not null), []) as labels
+    from {{ source('raw', 'labels') }} as labels
+    inner join posts using (source, post_id, text_key)
+    inner join {{ source('settings', 'task_settings') }} as tasks using (task)
+    where {{ task_covers('tasks.applies_to', 'posts.is_opener') }}
+    group by all
+)
+
+select
+    posts.source,
+    posts.post_id,
+    label_sets.task,
+    label_sets.labels,
+    label_sets.post_id = posts.post_id as is_own
+from label_sets
+inner join posts using (source, original_post_id)
+where label_sets.multi_label or len(label_sets.labels) = 1
+qualify
+    row_number() over (
+        partition by posts.source, posts.post_id, label_sets.task
+        order by is_own desc, label_sets.batch desc, label_sets.labeller asc, label_sets.post_id asc
+    ) = 1

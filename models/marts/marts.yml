@@ -1,0 +1,198 @@
+models:
+  - name: posts
+    description: One row per post, cleaned. The text is masked and pseudonymised, not anonymous.
+    constraints: [{type: check, expression: "is_duplicate = (duplicate_of is not null)"}]
+    data_tests:
+      - unique: {arguments: {column_name: "(source, post_id)::varchar"}, name: posts_are_unique}
+    columns:
+      - &source
+        name: source
+        data_type: varchar
+        description: The forum or collection, as named at import.
+        constraints: &not_null [{type: not_null}]
+      - &post_id
+        name: post_id
+        data_type: varchar
+        description: The post's id as it was given, unique within its source. Made-up ids start with p_.
+        constraints: *not_null
+      - {name: thread_id, data_type: varchar, description: The thread's id., constraints: *not_null}
+      - {name: parent_id, data_type: varchar, description: "The post that this one replies to, if the source says."}
+      - {name: author_key, data_type: varchar, description: The author's pseudonym. Null when unknown.}
+      - {name: author_role, data_type: varchar, description: "The author's role, as the source gives it."}
+      - {name: posted_at, data_type: timestamp, description: "In UTC where the source named a zone, else as written."}
+      - {name: board, data_type: varchar, description: The board or section.}
+      - {name: title, data_type: varchar, description: The cleaned title.}
+      - name: text
+        data_type: varchar
+        description: The cleaned title and body, without quotations or the site's stock phrases.
+        constraints: *not_null
+      - name: language
+        data_type: varchar
+        description: zh, en, de, other, or unknown for a post without letters.
+        constraints: [{type: not_null}, {type: check, expression: "language in ('zh', 'en', 'de', 'other', 'unknown')"}]
+      - {name: is_opener, data_type: boolean, description: Whether the post opens its thread., constraints: *not_null}
+      - {name: position_in_thread, data_type: bigint, description: "1 for the first post, then in order of time."}
+      - {name: is_duplicate, data_type: boolean, description: Whether an earlier post has the same wording.}
+      - {name: duplicate_of, data_type: varchar, description: The id of that earlier post.}
+      - {name: is_removed, data_type: boolean, description: Whether the site shows a deletion notice for the body.}
+      - {name: is_empty, data_type: boolean, description: Whether the cleaned text has no letters.}
+      - {name: url, data_type: varchar, description: The post's address.}
+      - {name: attributes, data_type: varchar, description: "The file's other columns, as a JSON object."}
+
+  - name: post_scores
+    description: >
+      One row per (post, task, label), with the model's probability whether or not a user labelled the post.
+      The task disease has rows only for the diseases that the lexicon finds.
+    columns:
+      - *source
+      - *post_id
+      - &task {name: task, data_type: varchar, description: The classification task., constraints: *not_null}
+      - &label {name: label, data_type: varchar, description: One of the task's labels., constraints: *not_null}
+      - name: probability
+        data_type: double
+        description: The blended probability. It ranks well but is not calibrated. A lexicon match is 1.
+        constraints: &is_probability [{type: not_null}, {type: check, expression: probability between 0 and 1}]
+    data_tests:
+      - unique: {arguments: {column_name: "(source, post_id, task, label)::varchar"}, name: post_scores_are_unique}
+
+  - name: post_labels
+    description: One row per (post, task, final label). A user's label wins over a model's.
+    data_tests:
+      - unique:
+          name: one_primary_label_per_task
+          arguments: {column_name: "(source, post_id, task)::varchar"}
+          config: {where: is_primary}
+    columns:
+      - *source
+      - *post_id
+      - *task
+      - *label
+      - name: probability
+        data_type: double
+        description: The model's probability for this label, or 1 for any other origin.
+        constraints: *is_probability
+      - name: origin
+        data_type: varchar
+        description: >
+          user; model; lexicon for a disease named in the text; board for one in the board's name; no_text for
+          the default of a post without words.
+        constraints:
+          - {type: not_null}
+          - {type: check, expression: "origin in ('user', 'model', 'lexicon', 'board', 'no_text')"}
+      - {name: is_primary, data_type: boolean, description: Whether this is the post's main label for the task.}
+
+  - name: label_shares
+    description: One row per (source, task, label that some post has).
+    data_tests:
+      - unique: {arguments: {column_name: "(source, task, label)::varchar"}, name: label_shares_are_unique}
+    columns:
+      - *source
+      - *task
+      - *label
+      - &post_count
+        name: post_count
+        data_type: bigint
+        description: The posts in the denominator that have this label.
+        constraints: *not_null
+      - &share
+        name: share
+        data_type: double
+        description: post_count over denominator.
+        constraints: [{type: not_null}, {type: check, expression: share between 0 and 1}]
+      - &share_low {name: share_low, data_type: double, description: "An interval's lower end; null when the method gives none."}
+      - &share_high {name: share_high, data_type: double, description: "An interval's upper end; null when the method gives none."}
+      - &method
+        name: method
+        data_type: varchar
+        description: >
+          "count of user labels" when a user labelled every post in the denominator, else "uncorrected model
+          estimate".
+        constraints: *not_null
+      - {name: denominator, data_type: bigint, description: The distinct posts with text that the task covers.}
+      - &duplicate_count {name: duplicate_count, data_type: bigint, description: Posts left out as duplicates.}
+      - &no_text_count {name: no_text_count, data_type: bigint, description: Posts left out for having no words.}
+
+  - name: need_by_disease
+    description: >
+      One row per (source, disease group, need), for the groups in which some opener asks something. Answers:
+      what do patients with this kind of disease ask for?
+    columns:
+      - *source
+      - &disease_group {name: disease_group, data_type: varchar, description: The group of the primary disease.}
+      - &need {name: need, data_type: varchar, description: What the opener mainly asks for., constraints: *not_null}
+      - *post_count
+      - *share
+      - *share_low
+      - *share_high
+      - *method
+      - &asking {name: denominator, data_type: bigint, description: The disease's distinct openers that ask something.}
+      - &none_count {name: none_count, data_type: bigint, description: Openers left out because they ask nothing.}
+      - *duplicate_count
+      - *no_text_count
+
+  - name: need_by_named_disease
+    description: >
+      One row per (source, disease, need). An opener counts for every disease that it names, at the most
+      specific level only.
+    data_tests:
+      - unique: {arguments: {column_name: "(source, disease, need)::varchar"}, name: named_disease_shares_are_unique}
+    columns:
+      - *source
+      - {name: disease, data_type: varchar, description: The disease's id in the lexicon., constraints: *not_null}
+      - *need
+      - *post_count
+      - *share
+      - *share_low
+      - *share_high
+      - *method
+      - *asking
+      - *none_count
+      - *duplicate_count
+      - *no_text_count
+      - {name: icd10, data_type: varchar, description: Its ICD-10 code or range.}
+      - {name: name_en, data_type: varchar, description: Its English name.}
+      - {name: name_zh, data_type: varchar, description: Its Chinese name.}
+      - {name: disease_group, data_type: varchar, description: The group that the lexicon puts it in.}
+
+  - name: model_metrics
+    description: >
+      One row per figure about a task's models. Accuracy, precision, recall and F1 appear only for tasks with
+      labels from the user, and are measured on posts that the model did not train on.
+    data_tests:
+      - unique: {arguments: {column_name: "(task, model, label, metric)::varchar"}, name: model_metrics_are_unique}
+    columns:
+      - *task
+      - name: model
+        data_type: varchar
+        description: final for what the marts use, or else a member or a candidate blend.
+        constraints: *not_null
+      - {name: label, data_type: varchar, description: The label that the figure is about. Null for the whole task.}
+      - name: metric
+        data_type: varchar
+        description: >
+          accuracy (every label of a post right), macro_precision, macro_recall, macro_f1, precision, recall,
+          f1, blend_share, training_posts, user_labels or gcn_epochs.
+        constraints: *not_null
+      - name: value
+        data_type: double
+        description: The figure.
+        constraints: [{type: not_null}, {type: check, expression: isfinite(value)}]
+      - {name: post_count, data_type: bigint, description: The labelled posts that the figure rests on.}
+      - name: basis
+        data_type: varchar
+        description: held-out user labels; training; and for blend shares, fixed or chosen by user labels.
+        constraints: *not_null
+
+  - name: quality_checks
+    description: One row per Great Expectations check of the latest build, failures first.
+    columns:
+      - {name: stage, data_type: varchar, description: "raw, labels, cleaned or scored.", constraints: *not_null}
+      - {name: check_name, data_type: varchar, description: What should hold., constraints: [{type: primary_key}]}
+      - {name: severity, data_type: varchar, description: "critical fails the build; warning does not."}
+      - {name: status, data_type: varchar, description: "passed, failed, or no rows when there was nothing to check."}
+      - {name: checked_count, data_type: bigint, description: The rows checked.}
+      - {name: failed_count, data_type: bigint, description: The rows for which it does not hold.}
+      - {name: allowed_share, data_type: double, description: The share of rows that may fail before the check does.}
+      - {name: example_ids, data_type: varchar, description: "Up to three failing rows, as source/post_id."}
+      - {name: meaning, data_type: varchar, description: What a failure means.}
+      - {name: advice, data_type: varchar, description: What to do about a failure.}

@@ -1,0 +1,20 @@
+sources:
+  - name: raw
+    description: The latest state of the workspace's landing/ folder, already pseudonymised and masked.
+    tables:
+      - name: posts
+        description: One row per post.
+      - name: labels
+        description: One row per (post, task, labeller, label). A null label says that none applies.
+      - name: rejected_rows
+        description: One row per row of a file that could not be used, with the reason.
+      - name: batches
+        description: One row per import that brought something new.
+
+  - name: settings
+    description: needscope.yml and the files that it names, loaded anew whenever dbt connects.
+    tables:
+      - name: options
+      - name: task_settings
+      - name: user_words
+      - name: user_diseases

@@ -1,0 +1,46 @@
+"""Reads a user's text file, whatever program saved it."""
+
+from pathlib import Path
+
+import chardet
+
+from needscope.errors import NeedscopeError
+
+ENCODINGS = (
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "gb18030",
+    "big5hkscs",
+    "cp1252",
+)
+
+
+def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The file's text and the name of its encoding."""
+    try:
+        data = path.read_bytes()
+        encoding = (
+            encoding
+            or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)[
+                "encoding"
+            ]
+        )
+        if encoding is None:
+            raise NeedscopeError(f"{path}: this is not a text file. Save it as CSV, Excel, JSON or Parquet.")
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
+    except OSError as error:
+        raise NeedscopeError(f"{path}: {error.strerror}.") from None
+    except LookupError:
+        raise NeedscopeError(
+            f"{encoding} is not an encoding. Examples: utf-8, gb18030, big5, cp1252."
+        ) from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise NeedscopeError(
+            f"{path}, line {line}: these bytes are not {encoding}. Save the file as UTF-8, or import it "
+            "with --encoding."
+        ) from None

@@ -1,0 +1,1 @@
+"""The one way in for posts and labels: read, pseudonymise, mask and land."""

@@ -1,0 +1,115 @@
+"""Reads a column of dates as people and spreadsheets write them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from typing import ClassVar, Literal
+
+from dateutil import parser
+
+from needscope.errors import NeedscopeError
+
+DateOrder = Literal["dmy", "mdy"]
+
+EXCEL_DAY_ZERO = datetime(1899, 12, 30)
+UNIX_DAY_ZERO = datetime(1970, 1, 1)
+DAY_OR_MONTH_FIRST = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-])(\d{1,2})\2(?:\d{4}|\d{2})(?!\d)")
+CHINESE_DATE = re.compile(r"(\d{4}|\d{2})\s*年\s*(\d{1,2})\s*月\s*(\d{1,2})\s*[日号]?")
+CHINESE_TIME = re.compile(
+    r"(凌晨|早上|上午|中午|下午|晚上)?\s*(\d{1,2})\s*[:时点]\s*(\d{1,2})?\s*[:分]?\s*(\d{1,2})?\s*秒?"
+)
+# Offsets in hours. CST is left out: it is both China's time and Chicago's.
+ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
+
+
+class _EnglishAndGerman(parser.parserinfo):
+    JUMP: ClassVar = [*parser.parserinfo.JUMP, "um", "Uhr"]  # type: ignore[misc]
+    MONTHS: ClassVar = [  # type: ignore[misc]
+        (*english, *german.split("/"))
+        for english, german in zip(
+            parser.parserinfo.MONTHS,
+            "Januar Februar März/Mär/Mrz April Mai Juni Juli August September Oktober/Okt November Dezember/Dez".split(),  # noqa: SIM905
+            strict=True,
+        )
+    ]
+
+
+_PARSER = parser.parser(_EnglishAndGerman())
+
+
+def read_dates(name: str, values: Mapping[int, str], order: DateOrder | None) -> dict[int, datetime | None]:
+    """The time in each numbered row, in UTC where it names a zone, or None where the text is no date."""
+    texts = {row: unicodedata.normalize("NFKC", value) for row, value in values.items() if value}
+    day_first = (order or _order_shown(name, texts)) == "dmy"
+    parsed = {text: _parse(text, day_first) for text in set(texts.values())}
+    return {row: parsed[text] for row, text in texts.items()}
+
+
+def _order_shown(name: str, texts: Mapping[int, str]) -> DateOrder:
+    """Whether 03/04/2020 is in April or March, as the column's other dates show."""
+    shown: set[DateOrder] = set()
+    doubtful = None
+    for row, text in texts.items():
+        if found := DAY_OR_MONTH_FIRST.search(text):
+            first, second = int(found[1]), int(found[3])
+            if (first > 12) != (second > 12):
+                shown.add("dmy" if first > 12 else "mdy")
+            elif first != second and first <= 12:
+                if found[2] == ".":  # Only day-first countries write dots.
+                    shown.add("dmy")
+                doubtful = doubtful or (row, text)
+    if doubtful and len(shown) != 1:
+        raise NeedscopeError(
+            f"{name}, row {doubtful[0]}: {doubtful[1]} can be read day first or month first, and the other "
+            "dates do not settle it. Add --date-order dmy or --date-order mdy."
+        )
+    return "dmy" if "dmy" in shown else "mdy"
+
+
+def _parse(text: str, day_first: bool) -> datetime | None:
+    try:
+        if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+            return EXCEL_DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+        if re.fullmatch(r"(\d{9,10}|\d{13})(\.\d+)?", text):
+            return UNIX_DAY_ZERO + timedelta(seconds=float(text) / (1000 if float(text) > 1e11 else 1))
+        moment = _chinese(text) if "年" in text else _western(text, day_first)
+        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return None
+
+
+def _chinese(text: str) -> datetime:
+    if not (day := CHINESE_DATE.search(text)):
+        raise ValueError(text)
+    year, month, day_of_month = map(int, day.groups())
+    clock = CHINESE_TIME.search(text, day.end())
+    part, *numbers = clock.groups() if clock else (None, 0, 0, 0)
+    hour, minute, second = (int(number or 0) for number in numbers)
+    if part in ("下午", "晚上") or (part == "中午" and hour < 11):
+        hour = hour % 12 + 12
+    elif part == "凌晨":
+        hour %= 12
+    return datetime(year if year > 99 else 2000 + year, month, day_of_month, hour, minute, second)
+
+
+def _western(text: str, day_first: bool) -> datetime:
+    if year_first := re.match(r"\d{4}", text):
+        try:
+            return datetime.fromisoformat(text)
+        except ValueError:
+            pass
+    # dateutil reads GMT+8 the POSIX way, as eight hours behind.
+    text = re.sub(r"(?:GMT|UTC)\s*(?=[+-]\d)", " ", text)
+    # It also fills in what is missing. With two different fillers, a text without a whole date shows itself.
+    first, second = (
+        _PARSER.parse(text, filler, dayfirst=day_first and not year_first, tzinfos=_zone)
+        for filler in (datetime(2000, 1, 1), datetime(2004, 3, 2))
+    )
+    if first != second:
+        raise ValueError(text)
+    return first
+
+
+def _zone(name: str | None, offset: int | None) -> int | None:
+    return ZONES[name] * 3600 if name in ZONES else offset

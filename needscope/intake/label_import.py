@@ -1,0 +1,99 @@
+"""Adds a table's labels to a batch. Each set replaces the earlier one for its post, task and labeller."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from needscope.errors import NeedscopeError
+from needscope.intake.columns import TEXT_FIELDS, Columns
+from needscope.intake.labels import BadLabel, LabelReader, PostFinder
+from needscope.intake.landing import Record
+from needscope.intake.pending import Outcome, PendingBatch
+from needscope.intake.tables import Row, Table
+from needscope.settings import identifier
+
+LabelKey = tuple[str, str, str]  # post, task, labeller
+
+
+class LabelImport:
+    def __init__(self, batch: PendingBatch, table: Table, columns: Columns, outcome: Outcome) -> None:
+        self.batch, self.table, self.columns, self.outcome = batch, table, columns, outcome
+        earlier = batch.landing.stored("labels", batch.source) + batch.rows("labels")
+        self.reader = LabelReader(batch.settings.tasks)
+        self.reader.know(earlier)
+        self.stored: dict[LabelKey, list[Record]] = defaultdict(list)
+        for label in earlier:
+            current = self.stored[label["post_id"], label["task"], label["labeller"]]
+            current[:] = [*(other for other in current if other["batch"] == label["batch"]), label]
+        self.given: dict[LabelKey, set[str]] = {}
+
+    def cells_by_task(self, row: Row) -> dict[str, dict[str, str]]:
+        return {
+            task: {self.table.header[place]: row.cells[place] for place in places}
+            for task, places in self.columns.labels.items()
+        }
+
+    def give(
+        self, row: Row, post_ids: Sequence[str], task: str, cells: Mapping[str, str], labeller: str
+    ) -> None:
+        """Note one row's labels for one task, or reject the row."""
+        try:
+            labels = self.reader.of_cells(task, cells)
+            if labels is None:
+                self.outcome.labels["left blank"] += 1
+                return
+            for post_id in post_ids:
+                merged = self.given.get((post_id, task, labeller), set()).union(labels)
+                if len(merged) > 1 and self.reader.is_single(task):
+                    raise BadLabel(f"{task} takes one label, and this post has another in the file")
+                self.given[post_id, task, labeller] = merged
+        except BadLabel as error:
+            self.outcome.reject(row, f"label not used: {error}")
+
+    def finish(self, posts: Mapping[str, Record]) -> None:
+        for (post_id, task, labeller), labels in self.given.items():
+            old = self.stored.get((post_id, task, labeller), [])
+            # A post stays in its random sample when its label is corrected.
+            sample = (old and old[0]["sample"]) or (
+                self.table.name if self.batch.options.random_sample else None
+            )
+            shared = {"post_id": post_id, "task": task, "labeller": labeller, "sample": sample}
+            shared["text_key"] = posts[post_id]["text_key"]
+            # A null label records that none of a multi-label task's labels applies.
+            new: list[str | None] = [*sorted(labels)] or [None]
+            same = [label["label"] for label in old] == new and shared.items() <= old[0].items()
+            self.outcome.labels["unchanged" if same else "corrected" if old else "new"] += 1
+            self.outcome.tasks.add(task)
+            if not same:
+                self.batch.add("labels", self.table, *(shared | {"label": label} for label in new))
+
+
+def add_labels(batch: PendingBatch, table: Table, columns: Columns) -> Outcome:
+    """Add a table that holds only labels, for posts that were imported before."""
+    if not columns.fields.keys() & {"post_id", *TEXT_FIELDS}:
+        raise NeedscopeError(
+            f"{table.name}: no column says which post is meant. Add --map post_id=COLUMN or --map body=COLUMN."
+        )
+    has_task_column = {"task", "label"} <= columns.fields.keys()
+    if not (columns.labels or has_task_column):
+        raise NeedscopeError(f"{table.name}: there are no columns task and label. Add --label TASK=COLUMN.")
+    posts = {post["post_id"]: post for post in batch.landing.stored("posts", batch.source)}
+    finder = PostFinder(batch.key, batch.source, posts)
+    outcome = Outcome(rejected=[row for row in table.rows if row.fault])
+    labels = LabelImport(batch, table, columns, outcome)
+    for number, row in enumerate(table.rows, 1):
+        if row.fault:
+            continue
+        fields = columns.values(row.cells, number)
+        try:
+            post_ids = finder.find(fields, batch.options.id_prefix)
+        except BadLabel as error:
+            outcome.reject(row, str(error))
+            continue
+        by_task = labels.cells_by_task(row)
+        if has_task_column:
+            by_task[identifier(fields["task"])] = {"label": fields["label"]}
+        for task, cells in by_task.items():
+            labels.give(row, post_ids, task, cells, fields.get("labeller") or batch.options.labeller)
+    labels.finish(posts)
+    batch.keep_rejected(table, columns, outcome.rejected)
+    return outcome

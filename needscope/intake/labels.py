@@ -1,0 +1,123 @@
+"""Reads labels from a table's rows, and finds the posts that they were given for."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from needscope.errors import NeedscopeError
+from needscope.intake.columns import TEXT_FIELDS
+from needscope.intake.landing import Record
+from needscope.intake.posts import NO_VALUE
+from needscope.intake.pseudonyms import Key
+from needscope.settings import Task, identifier
+from needscope.workspace import read_seed
+
+TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "y", "x", "是", "ja", "wahr"], True) | dict.fromkeys(
+    ["0", "0.0", "false", "no", "n", "否", "nein", "falsch"], False
+)
+# Yes-or-no tasks, and the post of a row that each is about. -1 in their columns means unlabelled.
+YES_NO_TASKS = {"decision": "body", "relevant": "answer", "influence": "response"}
+
+
+class BadLabel(Exception):
+    """Why one row's label cannot be used."""
+
+
+class LabelReader:
+    def __init__(self, tasks: Mapping[str, Task]) -> None:
+        self.tasks = tasks
+        self.spellings: dict[str, dict[str, str]] = defaultdict(dict)
+        for row in read_seed("task_labels"):
+            for name in (row["name_en"], row["name_zh"], row["label"]):
+                self.spellings[row["task"]][identifier(name)] = row["label"]
+        self.closed = {task: list(dict.fromkeys(labels.values())) for task, labels in self.spellings.items()}
+        for row in read_seed("diseases"):
+            others = "|".join(row[name] for name in ("terms_zh", "terms_en", "name_en", "name_zh", "disease"))
+            self.spellings["disease"] |= dict.fromkeys(map(identifier, others.split("|")), row["disease"])
+
+    def know(self, stored: Iterable[Record]) -> None:
+        """Labels that differ only in letter case or spacing are one label, spelled as it first was."""
+        for record in stored:
+            if record["label"]:
+                self.spellings[record["task"]].setdefault(identifier(record["label"]), record["label"])
+
+    def is_single(self, task: str) -> bool:
+        return task in self.tasks and not self.tasks[task].multi_label
+
+    def _of_cell(self, task: str, cell: str) -> list[str] | None:
+        known = identifier(cell) in self.spellings[task]
+        if not cell or (cell.casefold() in NO_VALUE - {"none"} and not known):
+            return None
+        if task in YES_NO_TASKS:
+            if cell != "-1" and cell.casefold() not in TRUTH:
+                raise BadLabel(f"the labels of {task} are yes and no")
+            return None if cell == "-1" else ["yes" if TRUTH[cell.casefold()] else "no"]
+        if cell.startswith("[") and cell.endswith("]"):  # a JSON or Python list
+            parts = [part.strip(" '\"") for part in cell[1:-1].split(",")]
+        else:
+            parts = [cell] if known or self.is_single(task) else re.split(r"\s*[|;；]\s*", cell)
+        return [self._label(task, part) for part in parts if part]
+
+    def of_cells(self, task: str, cells: Mapping[str, str]) -> list[str] | None:
+        """From one column of labels, or from a 0/1 column per label. None when they are not filled in."""
+        if not task and any(cells.values()):
+            raise BadLabel("the row names no task")
+        if len(cells) == 1:
+            return self._of_cell(task, *cells.values())
+        if not any(cells.values()):
+            return None
+        if wrong := [name for name, cell in cells.items() if cell and cell.casefold() not in TRUTH]:
+            raise BadLabel(f"the label column {wrong[0]} holds neither 0 nor 1")
+        ticked = [self._label(task, name) for name, cell in cells.items() if TRUTH.get(cell.casefold())]
+        return ticked or (None if self.is_single(task) else [])
+
+    def _label(self, task: str, name: str) -> str:
+        if task in self.closed and identifier(name) not in self.spellings[task]:
+            raise BadLabel(f"not a label of {task}, whose labels are {', '.join(self.closed[task])}")
+        return self.spellings[task].setdefault(identifier(name), name)
+
+
+def text_key(key: Key, texts: Mapping[str, str], earlier: str | None = None) -> str:
+    """The keys of a title and a body, joined by a colon. One that `texts` lacks stays as in `earlier`."""
+    parts = zip(TEXT_FIELDS, (earlier or ":").split(":"), strict=True)
+    return ":".join(key.text_key(texts[name]) if name in texts else part for name, part in parts)
+
+
+class PostFinder:
+    """Finds posts by id, or by the text that they were imported with."""
+
+    def __init__(self, key: Key, source: str, posts: Mapping[str, Record]) -> None:
+        if not posts:
+            raise NeedscopeError(
+                f"The source {source} has no posts to label. Import them first, or check --source."
+            )
+        self.key = key
+        self.posts = posts
+        self.by_text: dict[str, list[str]] = defaultdict(list)
+        self.by_title: dict[str, list[str]] = defaultdict(list)
+        self.by_body: dict[str, list[str]] = defaultdict(list)
+        for post_id, post in posts.items():
+            title, body = post["text_key"].split(":")
+            self.by_text[post["text_key"]].append(post_id)
+            self.by_title[title].append(post_id)
+            self.by_body[body].append(post_id)
+
+    def find(self, fields: Mapping[str, str], id_prefix: str) -> list[str]:
+        """Equal texts share their label."""
+        if fields.get("post_id"):
+            post_id = id_prefix + fields["post_id"]
+            if post_id not in self.posts:
+                raise BadLabel("no post of this source has this id")
+            return [post_id]
+        whole = text_key(self.key, fields)
+        title, body = whole.split(":")
+        if not (title or body):
+            raise BadLabel("the row has neither text nor an id")
+        found = self.by_text.get(whole)
+        if not found and not (title and body):
+            found = self.by_body.get(title or body) or self.by_title.get(title or body)
+        if not found:
+            raise BadLabel("no post of this source has this text")
+        if len({self.posts[post_id]["text_key"] for post_id in found}) > 1:
+            raise BadLabel("several different posts hold this text; give the title and the body, or the id")
+        return found

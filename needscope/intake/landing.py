@@ -1,0 +1,141 @@
+"""The record of everything imported: numbered, immutable batches of Parquet files."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from filelock import FileLock
+
+from needscope.errors import NeedscopeError
+from needscope.intake.pseudonyms import Key
+from needscope.workspace import Workspace
+
+FORMAT_VERSION = 1
+
+Record = dict[str, Any]
+
+
+def _schema(texts: str, **others: pa.DataType) -> pa.Schema:
+    return pa.schema(
+        [*((name, pa.string()) for name in texts.split()), *others.items(), ("batch", pa.int32())]
+    )
+
+
+SCHEMAS = {
+    "posts": _schema(
+        "source post_id thread_id parent_id author_key author_role board title body quoted_text url "
+        "fetched_from posted_at_text attributes text_key",
+        posted_at=pa.timestamp("us"),
+        first_batch=pa.int32(),
+        position=pa.int32(),
+    ),
+    "labels": _schema("source post_id task label labeller sample text_key fetched_from"),
+    "rejected_rows": _schema("source row_key fetched_from reason cells", row_number=pa.int32()),
+}
+# A later batch's rows replace the earlier rows that share these columns.
+KEYS = {
+    "posts": ("source", "post_id"),
+    "labels": ("source", "post_id", "task", "labeller"),
+    "rejected_rows": ("source", "row_key"),
+}
+
+
+@dataclass(frozen=True)
+class Batch:
+    batch: int
+    batch_id: str
+    source: str
+    landed_at: str
+    key_fingerprint: str
+    format_version: int
+
+    @classmethod
+    def new(cls, number: int, source: str, key: Key, batch_id: str) -> Self:
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        return cls(number, batch_id, source, now, key.fingerprint, FORMAT_VERSION)
+
+
+def as_table(kind: str, records: Sequence[Record]) -> pa.Table:
+    return pa.Table.from_pylist(list(records), schema=SCHEMAS[kind])
+
+
+class Landing:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace.create()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Imports take turns, so that each sees all that came before it."""
+        with FileLock(self.workspace.root / ".landing.lock"):
+            yield
+
+    def batches(self) -> list[Batch]:
+        batches = []
+        for folder in sorted(self.workspace.landing.glob("[0-9]" * 8)):
+            try:
+                fields = json.loads((folder / "batch.json").read_bytes())
+                if fields["format_version"] > FORMAT_VERSION:
+                    raise NeedscopeError(f"{folder} was written by a newer needscope. Upgrade needscope.")
+                batches.append(Batch(**fields))
+            except (OSError, ValueError, KeyError, TypeError):
+                raise _damaged(folder / "batch.json") from None
+        return batches
+
+    def key(self) -> Key:
+        return Key.load(self.workspace, {batch.key_fingerprint for batch in self.batches()})
+
+    def next_number(self) -> int:
+        return max((batch.batch for batch in self.batches()), default=0) + 1
+
+    def read(self, batch: Batch, kind: str) -> pa.Table:
+        path = self._folder(batch.batch) / f"{kind}.parquet"
+        try:
+            with path.open("rb") as file:
+                return pq.ParquetFile(file).read()
+        except (OSError, pa.ArrowException):
+            raise _damaged(path) from None
+
+    def stored(self, kind: str, source: str, where: pc.Expression | None = None) -> list[Record]:
+        """A source's rows of one kind, oldest first, so that the last one with a key is its current state."""
+        tables = (self.read(batch, kind) for batch in self.batches() if batch.source == source)
+        return [
+            row for table in tables for row in (table if where is None else table.filter(where)).to_pylist()
+        ]
+
+    def write(self, number: int, source: str, key: Key, records: Mapping[str, Sequence[Record]]) -> None:
+        """Land a batch whole or not at all. The caller holds the lock."""
+        draft = self.workspace.landing / ".draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        batch = Batch.new(number, source, key, uuid.uuid4().hex)
+        try:
+            draft.mkdir()
+            for name in [*(f"{kind}.parquet" for kind in SCHEMAS), "batch.json"]:
+                with (draft / name).open("wb") as file:
+                    if (kind := Path(name).stem) in SCHEMAS:
+                        pq.write_table(as_table(kind, records[kind]), file, compression="zstd")
+                    else:
+                        file.write(json.dumps(asdict(batch), indent=2).encode())
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.rename(self._folder(number))
+        except OSError as error:
+            raise NeedscopeError(
+                f"{draft.parent} cannot be written ({error.strerror}). Nothing was imported."
+            ) from None
+
+    def _folder(self, number: int) -> Path:
+        return self.workspace.landing / f"{number:08}"
+
+
+def _damaged(path: Path) -> NeedscopeError:
+    return NeedscopeError(f"{path} is missing or damaged. Restore it from your backup.")

@@ -1,0 +1,102 @@
+"""The batch that an import is gathering, and the account of what became of each row."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from needscope.errors import NeedscopeError
+from needscope.intake.columns import TEXT_FIELDS, Columns
+from needscope.intake.dates import DateOrder
+from needscope.intake.landing import KEYS, Landing, Record
+from needscope.intake.privacy import Privacy
+from needscope.intake.pseudonyms import Key
+from needscope.intake.tables import Row, Table
+from needscope.settings import Settings
+
+REJECTED_CELL_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    date_order: DateOrder | None = None
+    id_prefix: str = ""
+    replace: bool = False
+    labeller: str = "user"
+    random_sample: bool = False
+
+
+@dataclass
+class Outcome:
+    """What became of one table's rows."""
+
+    posts: Counter[str] = field(default_factory=Counter)
+    labels: Counter[str] = field(default_factory=Counter)
+    tasks: set[str] = field(default_factory=set)
+    rejected: list[Row] = field(default_factory=list)
+    undated: list[int] = field(default_factory=list)
+
+    def reject(self, row: Row, reason: str) -> None:
+        self.rejected.append(Row(row.number, row.cells, reason))
+
+
+class PendingBatch:
+    """The caller holds the landing's lock from here until `land`."""
+
+    def __init__(
+        self, landing: Landing, key: Key, settings: Settings, source: str, options: ImportOptions
+    ) -> None:
+        if not re.fullmatch(r"\w[\w .-]{0,79}", source):
+            raise NeedscopeError(
+                f"{source!r} cannot name a source. Use letters, digits, spaces, dots and dashes."
+            )
+        self.landing, self.key, self.settings, self.source, self.options = (
+            landing,
+            key,
+            settings,
+            source,
+            options,
+        )
+        self.number = landing.next_number()
+        self.privacy = Privacy(key, source, settings.privacy.keep_author_names)
+        self.records: dict[str, dict[tuple[str, ...], list[Record]]] = {kind: {} for kind in KEYS}
+
+    def add(self, kind: str, table: Table, *records: Record) -> None:
+        """Add records that share a key, in place of any that this batch already had for it."""
+        own = {"source": self.source, "fetched_from": table.name, "batch": self.number}
+        complete = [own | record for record in records]
+        self.records[kind][tuple(complete[0][name] for name in KEYS[kind])] = complete
+
+    def rows(self, kind: str) -> list[Record]:
+        return [record for records in self.records[kind].values() for record in records]
+
+    def keep_rejected(self, table: Table, columns: Columns, rows: list[Row]) -> None:
+        known = {row["row_key"] for row in self.landing.stored("rejected_rows", self.source)} if rows else ()
+        for row in rows:
+            if (row_key := self.key.digest(table.name, row.number, row.cells, row.fault)) not in known:
+                cells = json.dumps(self._private_cells(table, columns, row.cells), ensure_ascii=False)
+                record = {"row_key": row_key, "row_number": row.number, "reason": row.fault, "cells": cells}
+                self.add("rejected_rows", table, record)
+
+    def land(self) -> bool:
+        """Whether there was anything new to land."""
+        if new := any(self.records.values()):
+            self.landing.write(self.number, self.source, self.key, {kind: self.rows(kind) for kind in KEYS})
+        return new
+
+    def _private_cells(self, table: Table, columns: Columns, cells: list[str]) -> list[str | None]:
+        names = list(table.header)
+        for name, place in columns.fields.items():
+            if place >= 0:
+                names[place] = name
+        # In a row that is too long, the extra cells are most likely pieces of its text.
+        text = max(columns.fields.get(name, 0) for name in TEXT_FIELDS)
+        names[text:text] = ["body"] * (len(cells) - len(names))
+
+        def private_pair(found: re.Match[str]) -> str:
+            return f'"{found[1]}": "{self.privacy.attribute(found[1], found[2])}'
+
+        cells = [cell[:REJECTED_CELL_CHARACTERS] for cell in cells]
+        if len(cells) == 1:  # A broken line of JSON is one cell that still holds named values.
+            return [self.privacy.masked(re.sub(r'"([^"]{1,80})":\s*"([^"]*)', private_pair, cells[0]))]
+        return [self.privacy.attribute(name, cell) for name, cell in zip(names, cells, strict=False)]

@@ -1,0 +1,121 @@
+"""Adds a table's new and edited posts to a batch, pseudonymised and masked."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from needscope.intake.columns import TEXT_FIELDS, Columns, no_text_column
+from needscope.intake.edits import is_same_post, refuse_collisions
+from needscope.intake.label_import import LabelImport
+from needscope.intake.labels import YES_NO_TASKS, text_key
+from needscope.intake.landing import SCHEMAS, Record
+from needscope.intake.pending import Outcome, PendingBatch
+from needscope.intake.posts import Sighting, fill_threads, sightings
+from needscope.intake.tables import Row, Table
+
+MASKED_FIELDS = (*TEXT_FIELDS, "quoted_text", "posted_at_text")
+CONTENT = [name for name in SCHEMAS["posts"].names if name not in ("fetched_from", "batch")]
+ID_TAKEN = "an earlier row has the same id and another text; if that column is no post id, add --map post_id="
+
+
+def add_posts(batch: PendingBatch, table: Table, columns: Columns) -> Outcome:
+    if not columns.fields.keys() & set(TEXT_FIELDS):
+        raise no_text_column(table)
+    outcome = Outcome()
+    rows = []
+    for found in sightings(table, columns, batch.key, batch.options.date_order, batch.options.id_prefix):
+        if isinstance(found, Row):
+            outcome.rejected.append(found)
+        else:
+            rows.append(found)
+    seen = [sighting for row in rows for sighting in row]
+    stored = _stored_near(batch, seen)
+    records = iter(_records(batch, table, seen, stored))
+    labels = LabelImport(batch, table, columns, outcome) if columns.labels else None
+    posts: dict[str, Record] = {}
+    for row in rows:
+        first, own = row[0], [next(records) for _ in row]
+        if first.post_id in posts and not is_same_post(posts[first.post_id], own[0]):
+            outcome.reject(first.row, ID_TAKEN)
+            continue
+        for post in own:
+            if earlier := posts.get(post["post_id"]):
+                outcome.posts["repeated in the file"] += 1
+                post["position"] = earlier["position"]
+            posts[post["post_id"]] = post
+        if first.fields.get("posted_at_text"):
+            outcome.undated.append(first.row.number)
+        if labels:
+            for task, cells in labels.cells_by_task(first.row).items():
+                part = YES_NO_TASKS.get(task, "body")
+                about = next((sighting for sighting in row if sighting.part == part), first)
+                labels.give(first.row, [about.post_id], task, cells, batch.options.labeller)
+    if not batch.options.replace:
+        refuse_collisions(table.name, list(posts.values()), stored)
+    for post_id, post in posts.items():
+        old = stored.get(post_id)
+        same = old and all(post[name] == old[name] for name in CONTENT)
+        outcome.posts["unchanged" if same else "edited" if old else "new"] += 1
+        if not same:
+            batch.add("posts", table, post)
+    if labels:
+        labels.finish(posts)
+    batch.keep_rejected(table, columns, outcome.rejected)
+    return outcome
+
+
+def _stored_near(batch: PendingBatch, seen: Sequence[Sighting]) -> dict[str, Record]:
+    """The current state of these posts, of their parents and of the rest of their threads."""
+    ids = {sighting.post_id for sighting in seen}
+    ids |= {sighting.fields.get(name, "") for sighting in seen for name in ("parent_id", "thread_id")}
+    wanted = pa.array(ids, pa.string())
+    near = pc.field("post_id").isin(wanted) | pc.field("thread_id").isin(wanted)
+    return {
+        post["post_id"]: post
+        for post in batch.landing.stored("posts", batch.source, near) + batch.rows("posts")
+    }
+
+
+def _records(
+    batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored: Mapping[str, Record]
+) -> list[Record]:
+    """A record per sighting. Fields that the table has no column for keep their stored values."""
+    privacy = batch.privacy
+    blank = dict.fromkeys(SCHEMAS["posts"].names) | {"source": batch.source, "first_batch": batch.number}
+    records = []
+    for position, sighting in enumerate(seen, len(batch.records["posts"])):
+        record = stored.get(sighting.post_id) or blank | {"post_id": sighting.post_id, "position": position}
+        record = record | {name: value or None for name, value in sighting.fields.items()}
+        if "author" in record:
+            record["author_key"] = privacy.author_key(record.pop("author") or "")
+        texts = {name: sighting.fields[name] for name in TEXT_FIELDS if name in sighting.fields}
+        record["text_key"] = text_key(batch.key, texts, record["text_key"])
+        records.append(record | {"fetched_from": table.name, "batch": batch.number})
+    fill_threads(records, stored)
+
+    members: dict[str, set[str]] = defaultdict(set)
+    for post in (*records, *stored.values()):
+        members[post["thread_id"]].add(post["author_key"])
+    names = {sighting.fields.get("author", "") for sighting in seen}
+    named = {None, *map(privacy.author_key, names)}
+    unnamed = {thread: keys - named for thread, keys in members.items()}
+    for sighting, record in zip(seen, records, strict=True):
+        if earlier_members := unnamed[record["thread_id"]]:
+            text = " ".join(sighting.fields.get(name, "") for name in MASKED_FIELDS)
+            names.update(privacy.names_behind(text, earlier_members))
+    privacy.watch_for(names)
+
+    for sighting, record in zip(seen, records, strict=True):
+        for name in MASKED_FIELDS:
+            if sighting.fields.get(name):
+                record[name] = privacy.masked(sighting.fields[name], members[record["thread_id"]])
+        if sighting.attributes:
+            attributes = json.loads(record["attributes"] or "{}")
+            attributes |= {
+                name: privacy.attribute(name, value) for name, value in sighting.attributes.items()
+            }
+            record["attributes"] = json.dumps(attributes, ensure_ascii=False, sort_keys=True)
+    return records

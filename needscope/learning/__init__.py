@@ -1,0 +1,1 @@
+"""Classifiers: their features, training, blending and storage."""

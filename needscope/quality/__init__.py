@@ -1,0 +1,1 @@
+"""Data-quality checks, run by Great Expectations."""

@@ -1,0 +1,150 @@
+# A Great Expectations suite per stage. `column` is a column of that stage's view; `allowed` is the share of
+# rows that may fail. A check expects values that are `in` a set, `between` two bounds, `unique` or `present`.
+raw:
+  post_ids_are_unique:
+    severity: critical
+    column: id
+    unique: true
+    meaning: The warehouse holds a post twice, so it no longer matches landing/.
+    advice: Delete warehouse.duckdb in the workspace and build again.
+  posts_have_a_thread:
+    severity: critical
+    column: thread_id
+    present: true
+    meaning: Posts in the warehouse have no thread, so it no longer matches landing/.
+    advice: Delete warehouse.duckdb in the workspace and build again.
+  text_is_mostly_readable:
+    severity: critical
+    column: is_garbled
+    in: [false]
+    allowed: 0.2
+    meaning: Much of the text was garbled by a wrong encoding, so its labels would be noise.
+    advice: >
+      Find the import's number in raw.posts.batch, delete the folder of that number from landing/, and import
+      the original file again with --encoding.
+  text_is_readable:
+    severity: warning
+    column: is_garbled
+    in: [false]
+    allowed: 0.01
+    meaning: Some text was garbled by a wrong encoding.
+    advice: Look at these posts, and export them again as UTF-8.
+  contact_details_are_masked:
+    severity: warning
+    column: holds_contact
+    in: [false]
+    meaning: Something like an e-mail address or a mobile number is still in the text.
+    advice: Read these posts before you share any table that holds text.
+  rows_were_accepted:
+    severity: warning
+    column: is_accepted
+    in: [true]
+    allowed: 0.01
+    meaning: Rows of imported files could not be used.
+    advice: See their reasons in raw.rejected_rows, correct the file and import it again.
+  dates_are_readable:
+    severity: warning
+    column: has_readable_date
+    in: [true]
+    allowed: 0.01
+    meaning: These posts have a date that could not be read, and so no time.
+    advice: See raw.posts.posted_at_text, and write the dates as 2020-03-04.
+  dates_are_possible:
+    severity: warning
+    column: has_possible_date
+    in: [true]
+    meaning: These posts are dated before 1985 or in the future.
+    advice: Check that the right column is mapped to posted_at.
+
+labels:
+  labels_have_a_task:
+    severity: warning
+    column: has_task
+    in: [true]
+    meaning: These labels are stored but unused, because their task is not declared.
+    advice: Add the task to needscope.yml in the workspace.
+  labels_match_their_text:
+    severity: warning
+    column: has_same_text
+    in: [true]
+    meaning: These posts were edited after they were labelled, so their labels are stored but unused.
+    advice: Read the posts again and import their labels again.
+  labels_fit_their_task:
+    severity: warning
+    column: fits_task
+    in: [true]
+    meaning: These labels are unused, as they are on posts that the task does not cover, or several where it takes one.
+    advice: Set the task's applies_to or multi_label in needscope.yml, or correct the labels.
+
+cleaned:
+  no_post_is_lost:
+    severity: critical
+    column: is_present
+    in: [true]
+    meaning: Imported posts are missing from the cleaned or tokenized tables.
+    advice: Run a whole build with --full-refresh.
+  some_posts_have_text:
+    severity: critical
+    column: is_empty
+    in: [false]
+    allowed: 0.9
+    meaning: Nearly no post has any words, so the wrong column was probably read as the text.
+    advice: >
+      Find the import's number in raw.posts.batch, delete the folder of that number from landing/, and import
+      the file again with --map body=COLUMN.
+  few_posts_are_empty:
+    severity: warning
+    column: is_empty
+    in: [false]
+    allowed: 0.1
+    meaning: Many posts have no words after cleaning. They are left out of every share.
+    advice: Compare marts.posts.text with raw.posts.body for these posts.
+  few_posts_are_duplicates:
+    severity: warning
+    column: is_duplicate
+    in: [false]
+    allowed: 0.2
+    meaning: Many posts repeat an earlier one. Shares count each once.
+    advice: Check whether one forum was imported twice with different ids.
+  languages_are_supported:
+    severity: warning
+    column: language
+    in: [zh, en, de]
+    allowed: 0.05
+    meaning: Many posts are in a language for which there is no lexicon, so their labels are guesses.
+    advice: Filter on marts.posts.language, or import labels for that language.
+  posts_have_tokens:
+    severity: warning
+    column: token_count
+    between: [1, null]
+    allowed: 0.05
+    meaning: Many posts consist of stop words alone.
+    advice: Check your stop-word files.
+  threads_have_an_opener:
+    severity: warning
+    column: has_opener
+    in: [true]
+    allowed: 0.05
+    meaning: These replies belong to threads whose first post is missing, so their needs are not counted.
+    advice: Import the threads' first posts, or check the columns mapped to thread_id and parent_id.
+
+scored:
+  every_post_is_scored:
+    severity: critical
+    column: is_scored
+    in: [true]
+    meaning: Posts with text lack a probability between 0 and 1.
+    advice: Delete models/ in the workspace and run a whole build with --full-refresh.
+  probabilities_add_up:
+    severity: critical
+    column: total_probability
+    between: [0.99, 1.01]
+    meaning: A post's probabilities for one task do not add up to 1.
+    advice: Delete models/ in the workspace and run a whole build with --full-refresh.
+  models_are_mostly_sure:
+    severity: warning
+    column: highest_probability
+    between: [0.3, 1]
+    allowed: 0.25
+    meaning: For many posts no label stands out, so shares are unreliable.
+    advice: Label a few hundred posts and import them with `needscope labels import`.

@@ -1,0 +1,102 @@
+"""`needscope.yml`, checked, with the built-in tasks added."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from needscope.decoding import read_text
+from needscope.errors import NeedscopeError
+from needscope.workspace import Workspace, read_seed
+
+Files = Annotated[list[Path], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+def identifier(name: str) -> str:
+    """The form in which tasks, built-in labels and headers are compared: `Post ID` is `post_id`."""
+    return re.sub(r"[\s\-_]+", "_", name.strip().casefold())
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_default(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: item for key, item in value.items() if item is not None}
+        return {} if value is None else value
+
+
+class Task(Section):
+    parent: str | None = None
+    multi_label: bool = False
+    applies_to: Literal["openers", "replies", "all"] = "openers"
+
+
+class Text(Section):
+    segmenter: Literal["rjieba", "jieba"] = "rjieba"
+    dictionaries: Files = []
+    synonyms: Files = []
+    stop_words: Files = []
+    diseases: Files = []
+
+
+class Privacy(Section):
+    keep_author_names: bool = False
+
+
+class Training(Section):
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    sample_size: int = Field(default=20_000, ge=100)
+
+
+class Settings(Section):
+    tasks: dict[str, Task] = {}
+    text: Text = Text()
+    privacy: Privacy = Privacy()
+    training: Training = Training()
+
+    @model_validator(mode="after")
+    def _add_built_in_tasks(self) -> Self:
+        built_in = {
+            row["task"]: Task(parent=row["parent"] or None, multi_label=row["multi_label"] == "true")
+            for row in read_seed("tasks")
+        }
+        declared = {identifier(name): task for name, task in self.tasks.items()}
+        for name, task in declared.items():
+            task.parent = task.parent and identifier(task.parent)
+            if name in built_in:
+                raise ValueError(f"{name} is a built-in task. Give yours another name")
+        self.tasks = built_in | declared
+        for name, task in declared.items():
+            line, parent = [name], task.parent
+            while parent:
+                if parent in line:
+                    raise ValueError(f"the parents of {name} run in a circle")
+                if parent not in self.tasks:
+                    raise ValueError(f"the parent {parent} of {line[-1]} is not a task")
+                if parent == "disease":
+                    raise ValueError(f"disease cannot be the parent of {line[-1]}. Use disease_group")
+                if self.tasks[parent].applies_to != task.applies_to:
+                    raise ValueError(f"{name} and its parent {parent} must have the same applies_to")
+                line.append(parent)
+                parent = self.tasks[parent].parent
+        return self
+
+    @classmethod
+    def load(cls, workspace: Workspace) -> Self:
+        path = workspace.settings_file
+        try:
+            return cls.model_validate(yaml.safe_load(read_text(path)[0]) if path.exists() else {})
+        except yaml.YAMLError as error:
+            raise NeedscopeError(f"{path} is not valid YAML: {error}") from None
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+            place = ".".join(map(str, first["loc"]))
+            raise NeedscopeError(
+                f"{path}: {place + ': ' if place else ''}{cause.removeprefix('Value error, ')}."
+            ) from None

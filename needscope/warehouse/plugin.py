@@ -1,0 +1,67 @@
+"""The dbt-duckdb plugin that readies the workspace and the warehouse for a plain `dbt build`."""
+
+import html
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import duckdb
+import pyarrow as pa
+from dbt.adapters.duckdb.credentials import DuckDBCredentials
+from dbt.adapters.duckdb.plugins import BasePlugin
+from dbt_common.events.base_types import EventLevel
+from dbt_common.events.event_manager_client import add_logger_to_manager
+from dbt_common.events.logger import LineFormat, LoggerConfig
+from dbt_common.exceptions import DbtRuntimeError
+
+from needscope.errors import NeedscopeError
+from needscope.intake.landing import Landing
+from needscope.text.forms import plain_forms
+from needscope.warehouse import raw
+from needscope.warehouse.demo import load_demo
+from needscope.warehouse.user_settings import load_settings
+from needscope.workspace import Workspace
+
+
+@contextmanager
+def _as_dbt_error() -> Iterator[None]:
+    """dbt prints its own errors as a message, and any other as a traceback."""
+    try:
+        yield
+    except NeedscopeError as error:
+        raise DbtRuntimeError(str(error)) from None
+
+
+def _plain_text(texts: pa.ChunkedArray) -> pa.Array:
+    # Forums often escape twice, as in &amp;quot;.
+    return pa.array(
+        [plain_forms(html.unescape(html.unescape(text))) for text in texts.to_pylist()], pa.string()
+    )
+
+
+class Plugin(BasePlugin):
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        with _as_dbt_error():
+            self.workspace = Workspace.current().create()
+        # dbt's log-path cannot name an environment variable, so the workspace's log is opened here.
+        self.workspace.logs.mkdir(exist_ok=True)
+        log = str(self.workspace.logs / "dbt.log")
+        add_logger_to_manager(
+            LoggerConfig(
+                "workspace", line_format=LineFormat.DebugText, level=EventLevel.INFO, output_file_name=log
+            )
+        )
+
+    def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
+        config.update(raw.CONNECTION_SETTINGS)
+
+    def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
+        conn.create_function("plain_text", _plain_text, ["VARCHAR"], "VARCHAR", type="arrow")
+        with _as_dbt_error():
+            landing = Landing(self.workspace)
+            if landing.batches():
+                landing.key()
+                raw.load_batches(conn, landing)
+            else:
+                load_demo(conn, landing)
+            load_settings(conn, self.workspace)

@@ -1,0 +1,77 @@
+"""Keeps the warehouse's `raw` schema equal to the latest state of `landing/`."""
+
+from collections.abc import Mapping
+
+
+import duckdb
+import pyarrow as pa
+
+from needscope.intake.landing import KEYS, Batch, Landing, as_table
+from needscope.workspace import Workspace
+
+BUILT_SCHEMAS = ("staging", "intermediate", "marts")
+# BI drivers are on DuckDB 1.x, which cannot open the default format of 2.x.
+CONNECTION_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
+    "storage_compatibility_version": "v1.2.0"
+}
+
+
+def load_when_free(workspace: Workspace) -> bool:
+    """Load the waiting batches, unless another process has the warehouse open."""
+    try:
+        connection = duckdb.connect(workspace.warehouse, config=CONNECTION_SETTINGS)
+    except (duckdb.IOException, duckdb.ConnectionException):
+        return False
+    with connection:
+        load_batches(connection, Landing(workspace))
+    return True
+
+
+def loaded_batch_ids(connection: duckdb.DuckDBPyConnection) -> list[str] | None:
+    try:
+        return [
+            row[0] for row in connection.execute("select batch_id from raw.batches order by batch").fetchall()
+        ]
+    except duckdb.CatalogException:
+        return None
+
+
+def load_batches(connection: duckdb.DuckDBPyConnection, landing: Landing) -> None:
+    batches = landing.batches()
+    loaded = loaded_batch_ids(connection)
+    if loaded is None or loaded != [batch.batch_id for batch in batches[: len(loaded)]]:
+        reset(connection)  # It holds the demo, or a batch that has left the record.
+        loaded = []
+    for batch in batches[len(loaded) :]:
+        append(connection, batch, {kind: landing.read(batch, kind) for kind in KEYS})
+
+
+def reset(connection: duckdb.DuckDBPyConnection) -> None:
+    """Empty `raw`, and drop all that was built from it."""
+    connection.begin()
+    for schema in ("raw", *BUILT_SCHEMAS):
+        connection.execute(f"drop schema if exists {schema} cascade")
+    connection.execute("create schema raw")
+    connection.execute(
+        "create table raw.batches (batch integer, batch_id varchar, source varchar, landed_at timestamp)"
+    )
+    for kind in KEYS:
+        connection.register("arriving", as_table(kind, []))
+        connection.execute(f"create table raw.{kind} as from arriving")
+    connection.commit()
+
+
+def append(connection: duckdb.DuckDBPyConnection, batch: Batch, tables: Mapping[str, pa.Table]) -> None:
+    connection.begin()
+    for kind, table in tables.items():
+        if table.num_rows:
+            connection.register("arriving", table)
+            same_key = " and ".join(f"stored.{name} = arriving.{name}" for name in KEYS[kind])
+            connection.execute(f"delete from raw.{kind} as stored using arriving where {same_key}")
+            connection.execute(f"insert into raw.{kind} by name from arriving")
+    connection.execute(
+        "insert into raw.batches values (?, ?, ?, ?)",
+        [batch.batch, batch.batch_id, batch.source, batch.landed_at],
+    )
+    connection.commit()
+    connection.unregister("arriving")

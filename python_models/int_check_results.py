@@ -1,0 +1,14 @@
+from typing import Any
+
+from needscope.quality.checks import run_checks
+
+
+def model(dbt: Any, session: Any) -> Any:
+    return run_checks(
+        {
+            "raw": dbt.ref("int_raw_to_check").df(),
+            "labels": dbt.ref("int_labels_to_check").df(),
+            "cleaned": dbt.ref("int_cleaned_to_check").df(),
+            "scored": dbt.ref("int_scores_to_check").df(),
+        }
+    )

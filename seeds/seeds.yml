@@ -1,0 +1,21 @@
+seeds:
+  - name: tasks
+    description: The built-in tasks. `default_label` is what a post without text gets.
+  - name: task_labels
+    description: The labels of disease_group and need, with their names in English and Chinese.
+  - name: diseases
+    description: >
+      The disease lexicon, model-written. Terms are separated by |. Abbreviations match in their own letter
+      case only.
+  - name: medical_terms
+    description: >
+      Medical words other than diseases, model-written. The segmenter keeps them whole. A decoy is a phrase
+      that holds a disease's name without meaning it.
+  - name: stop_words
+    description: Words that are no tokens. Question words and negations are not among them.
+  - name: not_names
+    description: Words that intake does not take for a name in a greeting or a sign-off.
+  - name: cues
+    description: Weighted RE2 patterns that suggest a label, matched on a post's outline.
+  - name: starter_examples
+    description: Model-written posts that every workspace's classifiers start from.
