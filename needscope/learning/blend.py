@@ -119,7 +119,7 @@ class BlendedClassifier(BaseEstimator):
         names = [task.name for task in self.tasks]
         return TextGCN(
             parents=[names.index(task.parent) if task.parent in names else None for task in self.tasks],
-            learning_rate=0.02,
+            learning_rate=0.04,
             patience=5,
             tolerance=0.01,
             min_df=2,

@@ -30,13 +30,18 @@ def cue_probabilities(
     in_clause = np.zeros((len(labels), len(clauses.post)), np.float32)
     scores = np.zeros((len(labels), clauses.post_count), np.float32)
     silent = np.bincount(clauses.post, clauses.asks, clauses.post_count) == 0
+    searched = {
+        "clause": (np.arange(len(clauses.post)), clauses.text),
+        "ask": (np.flatnonzero(clauses.asks), clauses.text.filter(clauses.asks)),
+    }
     for cue in cues:
         row, pattern, scope = labels.index(cue["label"]), cue["pattern"], cue["scope"]
         for kind, placeholder in PLACEHOLDERS.items():
             pattern = pattern.replace(f"<{kind}>", placeholder)
-        if scope in ("clause", "ask"):
-            found = matches(clauses.text, pattern) & (clauses.asks | (scope == "clause"))
-            np.maximum(in_clause[row], cue["weight"] * found, out=in_clause[row])
+        if scope in searched:
+            places, texts = searched[scope]
+            found = places[matches(texts, pattern)]
+            in_clause[row, found] = np.maximum(in_clause[row, found], cue["weight"])
         else:
             texts, flags = (posts["text"], "(?is)") if scope == "text" else (posts["outline"], "(?s)")
             found = matches(texts, flags + pattern)

@@ -1,5 +1,7 @@
 """The dbt-duckdb plugin that readies the workspace and the warehouse for a plain `dbt build`."""
 
+import atexit
+import gc
 import html
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -41,6 +43,10 @@ def _plain_text(texts: pa.ChunkedArray) -> pa.Array:
 
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
+        # dbt, torch and scikit-learn leave a million long-lived objects, and collecting among them costs
+        # seconds of a build: do so seldom, and not at all on the way out.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         with _as_dbt_error():
             self.workspace = Workspace.current().create()
         # dbt's log-path cannot name an environment variable, so the workspace's log is opened here.
