@@ -25,9 +25,7 @@ def main() -> None:
         run("needscope", "import", qiuyi / "train_data.txt", "--source", "qiuyi")
         run("dbt", "build")
         with duckdb.connect(workspace.warehouse, read_only=True) as connection:
-            results = connection.execute(
-                ACCURACY, {"sample": str(qiuyi / "model_labelled_sample.csv")}
-            ).fetchall()
+            results = connection.execute(ACCURACY, {"sample": str(qiuyi / "model_labelled_sample.csv")}).fetchall()
     for task, count, accuracy in results:
         margin = 1.96 * (accuracy * (1 - accuracy) / count) ** 0.5
         print(f"{task}: {accuracy:.3f} ± {margin:.3f} on {count} posts")

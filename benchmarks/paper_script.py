@@ -20,9 +20,7 @@ def read_documents(folder: Path) -> list[list[str]]:
     stop_words = set((folder / "stopwords.txt").read_text(encoding="utf-8").split())
     with (folder / "train_data.txt").open(encoding="utf-8", newline="") as file:
         texts = [row[0] for row in csv.reader(file)][1:]
-    return [
-        [word for word in jieba.cut(text) if word not in stop_words and _has_letter(word)] for text in texts
-    ]
+    return [[word for word in jieba.cut(text) if word not in stop_words and _has_letter(word)] for text in texts]
 
 
 def _has_letter(word: str) -> bool:
@@ -55,9 +53,7 @@ def build_adjacency(documents: list[list[str]]) -> torch.Tensor:
     rows, columns, weights = (torch.tensor(part) for part in zip(*edges, strict=True))
     scale = torch.zeros(size).index_add_(0, rows, weights) ** -0.5
     indices = torch.stack([rows, columns])
-    return torch.sparse_coo_tensor(
-        indices, weights * scale[rows] * scale[columns], (size, size)
-    ).to_sparse_csr()
+    return torch.sparse_coo_tensor(indices, weights * scale[rows] * scale[columns], (size, size)).to_sparse_csr()
 
 
 class PlainGCN(torch.nn.Module):

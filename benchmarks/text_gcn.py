@@ -20,9 +20,7 @@ def graph_and_epoch(folder: Path) -> None:
     documents = read_documents(folder)
     adjacency = TextGraph().fit_transform(documents)
     nodes, edges = adjacency.shape[0], adjacency.nnz
-    print(
-        f"Qiuyi graph: {nodes:,} nodes ({nodes / 25_590 - 1:+.1%}), {edges:,} edges ({edges / 1_806_090 - 1:+.1%})"
-    )
+    print(f"Qiuyi graph: {nodes:,} nodes ({nodes / 25_590 - 1:+.1%}), {edges:,} edges ({edges / 1_806_090 - 1:+.1%})")
 
     peer = PlainGCN(csr_tensor(adjacency), len(documents))
     weight = np.ones(len(documents))
@@ -46,9 +44,7 @@ def graph_and_epoch(folder: Path) -> None:
 
 def accuracy(folder: Path, name: str) -> None:
     """As published, the test documents are unlabelled nodes of the graph. Then they are kept out of it too."""
-    documents = [
-        line.split() for line in (folder / f"{name}.clean.txt").read_text(encoding="utf-8").splitlines()
-    ]
+    documents = [line.split() for line in (folder / f"{name}.clean.txt").read_text(encoding="utf-8").splitlines()]
     _, split, labels = zip(
         *(line.split("\t") for line in (folder / f"{name}.split.txt").read_text().splitlines()), strict=True
     )

@@ -50,9 +50,7 @@ def _add_import_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--labeller", default="user", metavar="NAME", help="who gave the labels")
     add("--random-sample", action="store_true", help="record that the labelled posts were drawn at random")
-    add(
-        "--no-header", action="store_true", help="the first row is data; columns are called 1, 2, 3 and so on"
-    )
+    add("--no-header", action="store_true", help="the first row is data; columns are called 1, 2, 3 and so on")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--encoding", help="instead of the detected one, such as gb18030")
     add(
@@ -75,22 +73,14 @@ def _parser() -> argparse.ArgumentParser:
     posts = commands.add_parser("import", help="import posts from files")
     _add_import_arguments(posts)
     posts.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read dates such as 03/04/2020")
-    posts.add_argument(
-        "--replace", action="store_true", help="let unrelated texts replace posts with their ids"
-    )
-    labels = commands.add_parser("labels", help="import labels").add_subparsers(
-        required=True, metavar="ACTION"
-    )
-    _add_import_arguments(
-        labels.add_parser("import", help="import labels for posts that are already imported")
-    )
+    posts.add_argument("--replace", action="store_true", help="let unrelated texts replace posts with their ids")
+    labels = commands.add_parser("labels", help="import labels").add_subparsers(required=True, metavar="ACTION")
+    _add_import_arguments(labels.add_parser("import", help="import labels for posts that are already imported"))
     build = commands.add_parser("build", add_help=False, help="run dbt build, with any of its options")
     build.set_defaults(run=_build)
     sql = commands.add_parser("sql", help="query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY")
-    sql.add_argument(
-        "--format", choices=["table", "csv", "json"], default="table", help="json is an object a line"
-    )
+    sql.add_argument("--format", choices=["table", "csv", "json"], default="table", help="json is an object a line")
     sql.set_defaults(run=_sql)
     return parser
 
@@ -140,7 +130,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A console may lack Chinese.
     parser = _parser()
-    arguments, arguments.dbt_options = parser.parse_known_args(argv)
+    arguments, unknown = parser.parse_known_args(argv)
+    arguments.dbt_options = unknown
     if arguments.dbt_options and arguments.command != "build":
         parser.error(f"unrecognized arguments: {' '.join(arguments.dbt_options)}")
     try:

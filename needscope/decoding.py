@@ -35,9 +35,7 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
     except OSError as error:
         raise NeedscopeError(f"{path}: {error.strerror}.") from None
     except LookupError:
-        raise NeedscopeError(
-            f"{encoding} is not an encoding. Examples: utf-8, gb18030, big5, cp1252."
-        ) from None
+        raise NeedscopeError(f"{encoding} is not an encoding. Examples: utf-8, gb18030, big5, cp1252.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise NeedscopeError(

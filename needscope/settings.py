@@ -1,6 +1,7 @@
 """`needscope.yml`, checked, with the built-in tasks added."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -16,7 +17,7 @@ Files = Annotated[list[Path], BeforeValidator(lambda value: [value] if isinstanc
 
 def identifier(name: str) -> str:
     """The form in which tasks, built-in labels and headers are compared: `Post ID` is `post_id`."""
-    return re.sub(r"[\s\-_]+", "_", name.strip().casefold())
+    return re.sub(r"[\s\-_]+", "_", unicodedata.normalize("NFKC", name).strip().rstrip(".。").casefold())
 
 
 class Section(BaseModel):

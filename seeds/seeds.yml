@@ -15,6 +15,8 @@ seeds:
     description: Words that are no tokens. Question words and negations are not among them.
   - name: not_names
     description: Words that intake does not take for a name in a greeting or a sign-off.
+  - name: given_names
+    description: Common given names, which intake masks at a post's edges even without a greeting or a capital.
   - name: cues
     description: Weighted RE2 patterns that suggest a label, matched on a post's outline.
   - name: starter_examples

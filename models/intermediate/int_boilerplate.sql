@@ -91,7 +91,8 @@ impersonal as (
     where
         not regexp_matches(
             phrase,
-            '(?i)吗|呢|怎[么样]|什么|如何|哪些|请问|是否|多少|想(问|知道)|\b(any ?one|any (advice|help|tips|ideas)|appreciated?|how|what|why)\b'
+            '(?i)吗|呢|怎[么样]|什么|如何|哪些|请问|是否|多少|想(问|知道)'
+            || '|\b(any ?one|any (advice|help|tips|ideas)|appreciated?|how|what|why)\b'
         )
         and (
             is_common

@@ -6,13 +6,14 @@ with posts as (
     where not is_empty
 ),
 
--- Sources and languages take turns, so that a small one is not crowded out.
+-- Sources and languages take turns, so that a small one is not crowded out. Made-up ids and pseudonyms differ
+-- between workspaces, so neither the draw nor the text depends on them.
 turns as (
     select
         source,
         post_id,
         is_opener,
-        md5(source || wording_hash || post_id) as lot,
+        md5((source, first_batch, position)::varchar) as lot,
         row_number() over (partition by source, language, is_opener order by lot) as turn
     from posts
     where
@@ -43,7 +44,9 @@ select
     concat(posts.source, '/', posts.thread_id) as thread_key,
     posts.wording_hash,
     posts.is_opener,
-    posts.text,
+    posts.first_batch,
+    posts.position,
+    regexp_replace(posts.text, 'u_[0-9a-f]{16}', ' ', 'g') as text,
     tokenized.tokens,
     tokenized.outline,
     primary_diseases.disease_group as lexicon_group,

@@ -66,6 +66,14 @@ named as (
     anti join mentions using (source, post_id, disease)
 ),
 
+candidates as (
+    select distinct
+        source,
+        post_id,
+        disease
+    from named
+),
+
 -- A mention counts for each disease of the post that it covers: "diabetes" beside "T2D" means type 2.
 credited as (
     select
@@ -76,7 +84,7 @@ credited as (
         count(*) as mention_count,
         min(named.position) as first_position,
         list(named.disease) filter (named.disease != candidates.disease) as covered_by
-    from (select distinct named.source, named.post_id, named.disease from named) as candidates
+    from candidates
     inner join broader_diseases using (disease)
     inner join named
         on

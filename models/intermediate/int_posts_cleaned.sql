@@ -43,9 +43,8 @@ stock as (
 shortened as (
     select
         posts.*,
-        {{ tidy_spacing(
-            "list_reduce(stock.stock_texts, lambda kept, stock_text: replace(kept, stock_text, e'\\n'), posts.text)"
-        ) }} as own_text
+        list_reduce(stock.stock_texts, lambda kept, part: replace(kept, part, e'\n'), text) as shorter, -- noqa: PRS
+        {{ tidy_spacing('shorter') }} as own_text
     from posts
     left join stock using (source, post_id)
 ),
@@ -53,7 +52,7 @@ shortened as (
 -- A post that is nothing but a stock phrase keeps it.
 finished as (
     select
-        * exclude (own_text, text),
+        * exclude (shorter, own_text, text),
         if(regexp_matches(own_text, '\p{L}'), own_text, text) as text
     from shortened
 ),

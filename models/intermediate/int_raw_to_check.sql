@@ -7,6 +7,18 @@ with posts as (
         *,
         concat_ws(' ', title, body, quoted_text) as text
     from {{ source('raw', 'posts') }}
+),
+
+-- A file's rejected rows stop counting once a corrected version of it has been imported.
+imports as (
+    {% for table in ['posts', 'labels'] -%}
+        select
+            source,
+            fetched_from,
+            batch
+        from {{ source('raw', table) }}
+        {{ 'union' if not loop.last }}
+    {% endfor %}
 )
 
 select
@@ -25,4 +37,6 @@ select
     source || '/' || fetched_from || ':' || row_number || '/' || row_key as id,
     '' as thread_id,
     false as is_accepted
-from {{ source('raw', 'rejected_rows') }}
+from {{ source('raw', 'rejected_rows') }} as rejected
+anti join imports
+    on rejected.source = imports.source and rejected.fetched_from = imports.fetched_from and rejected.batch < imports.batch

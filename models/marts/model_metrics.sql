@@ -106,4 +106,4 @@ select
     post_count,
     basis
 from figures
-order by task asc, model = 'final' desc, model asc, label nulls first, metric asc
+order by task asc, model = 'final' desc, model asc, label asc nulls first, metric asc

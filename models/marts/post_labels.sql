@@ -1,6 +1,11 @@
 -- One row per (post, task, final label). A user's label wins over a model's.
-with tasks as (
-    select * from {{ source('settings', 'task_settings') }}
+with scores as (
+    select
+        scores.*,
+        tasks.multi_label
+    from {{ ref('post_scores') }} as scores
+    inner join {{ source('settings', 'task_settings') }} as tasks using (task)
+    where scores.task != 'disease'
 ),
 
 diseases as (
@@ -48,14 +53,12 @@ best_scores as (
         task,
         first(label order by probability desc, label asc) as label,
         max(probability) as probability
-    from {{ ref('post_scores') }}
-    where task in (select tasks.task from tasks where not tasks.multi_label)
+    from scores
+    where not multi_label
     group by source, post_id, task
     union all
-    select * from {{ ref('post_scores') }}
-    where
-        probability >= 0.5
-        and task in (select tasks.task from tasks where tasks.multi_label and tasks.task != 'disease')
+    select * exclude (multi_label) from scores
+    where multi_label and probability >= 0.5
 ),
 
 automatic as (

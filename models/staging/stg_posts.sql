@@ -10,22 +10,19 @@ stripped as (
             {{ cleaned('body') }} as body,
             plain_text(board) as board
         ),
-        row_number() over (
+        -- Of the posts that reply to nothing, the one whose id is the thread's opens it, or else the earliest.
+        coalesce(parent_id = post_id, true) and row_number() over (
             partition by source, thread_id
-            order by
-                coalesce(parent_id != post_id, false),
-                post_id != thread_id,
-                posted_at nulls last,
-                first_batch,
-                position
-        ) as place
+            order by coalesce(parent_id != post_id, false), post_id != thread_id, posted_at, first_batch, position
+        ) = 1 as is_opener
     from posts
 ),
 
 placed as (
     select
         *,
-        place = 1 and coalesce(parent_id = post_id, true) as is_opener,
+        row_number() over (partition by source, thread_id order by not is_opener, posted_at, first_batch, position)
+            as position_in_thread,
         regexp_full_match(
             body, '(?i)\[(deleted|removed|removed by \w+)\]|\(post (deleted|withdrawn) by author\)|该?帖子?已被?(删除|屏蔽)'
         ) as is_removed,
@@ -42,7 +39,7 @@ joined as (
             when not is_opener and body != '' then body
             when starts_with(lower(body), lower(title_stem)) and length(body) > length(title_stem) then body
             when length(title_stem) >= 6 and contains(body, title_stem) or body = title_stem
-                then concat_ws(e'\n', title, nullif(ltrim(replace(replace(body, title, ''), title_stem, ''), '?!。.,\n '), ''))
+                then rtrim(title || e'\n' || trim(replace(replace(body, title, ''), title_stem, ''), ' ,'), e'\n')
             else concat_ws(e'\n', nullif(title, ''), nullif(body, ''))
         end as joined_text
     from placed
@@ -116,6 +113,6 @@ select
         else 'en'
     end as language,
     is_opener,
-    place as position_in_thread,
+    position_in_thread,
     is_removed
 from evidence

@@ -16,15 +16,16 @@ POST_FIELDS = {
     "thread_id": "topic_id discussion_id conversation_id 主题id 主题编号 话题id",
     "parent_id": "parent parent_post_id reply_to reply_to_id in_reply_to in_reply_to_id 父id 父帖id 父帖编号 回复对象",
     "author": "username author_name author.username author.name user user.username user.name poster nickname "
-    "member posted_by screen_name 作者 用户名 用户 昵称 发帖人 提问者 提问人 楼主 autor benutzer verfasser author_id user_id 用户id",
+    "member posted_by screen_name "
+    "作者 用户名 用户 昵称 发帖人 提问者 提问人 楼主 autor benutzer verfasser author_id user_id 用户id",
     "author_role": "role user_role 角色 身份 rolle",
     "posted_at": "created_at created_utc created timestamp datetime post_date posted date time published_at "
     "发布时间 发帖时间 发表时间 提问时间 创建时间 发布日期 发帖日期 日期 时间 datum zeit",
     "board": "forum subforum subreddit section 版块 板块 论坛 科室",
     "title": "subject headline question_title 标题 问题标题 主题 titel betreff",
     "body": "text content message selftext post_text post_content comment post ask question question_sentence "
-    "question_text query description 正文 内容 帖子内容 问题描述 病情描述 问题内容 提问内容 留言内容 问题 提问 描述 文本 "
-    "inhalt beitrag nachricht frage",
+    "question_text query description 正文 内容 帖子内容 问题描述 病情描述 问题内容 提问内容 留言内容 "
+    "问题 提问 描述 文本 inhalt beitrag nachricht frage",
     "quoted_text": "quote 引用",
     "url": "link permalink 链接 网址",
     "answer": "reply answer_text 回答 回复 答案 医生回答 医生回复 回答内容 回复内容 antwort",
@@ -57,9 +58,7 @@ class Columns:
     def describe(self, header: list[str]) -> str:
         names = [*header, ROW_NUMBER]
         parts = [f"{name}={names[place] or place + 1}" for name, place in self.fields.items()]
-        parts += [
-            f"label {task}={','.join(names[p] for p in places)}" for task, places in self.labels.items()
-        ]
+        parts += [f"label {task}={','.join(names[p] for p in places)}" for task, places in self.labels.items()]
         return ", ".join(parts)
 
 
@@ -70,12 +69,8 @@ class ColumnFinder:
         self, fields: Mapping[str, str], mapped: Mapping[str, str], labels: Mapping[str, Sequence[str]]
     ) -> None:
         if unknown := [name for name in mapped if name not in fields]:
-            raise NeedscopeError(
-                f"--map: there is no field {unknown[0]}. The fields are {', '.join(fields)}."
-            )
-        self.usual = {
-            name: [squashed(other) for other in [name, *others.split()]] for name, others in fields.items()
-        }
+            raise NeedscopeError(f"--map: there is no field {unknown[0]}. The fields are {', '.join(fields)}.")
+        self.usual = {name: [squashed(other) for other in [name, *others.split()]] for name, others in fields.items()}
         self.mapped = mapped
         self.labels = labels
         named = [*mapped.values(), *(column for columns in labels.values() for column in columns)]
@@ -89,13 +84,9 @@ class ColumnFinder:
         columns = Columns()
         for name, column in self.mapped.items():
             if column:  # `--map board=` turns a guess off.
-                columns.fields[name] = (
-                    -1 if column == ROW_NUMBER else _only(table, column, _places(table, column))
-                )
+                columns.fields[name] = -1 if column == ROW_NUMBER else _only(table, column, _places(table, column))
         for task, names in self.labels.items():
-            columns.labels[task] = list(
-                dict.fromkeys(place for name in names for place in _places(table, name))
-            )
+            columns.labels[task] = list(dict.fromkeys(place for name in names for place in _places(table, name)))
         taken = {*columns.fields.values(), *(place for places in columns.labels.values() for place in places)}
         free = {place: squashed(name) for place, name in enumerate(table.header) if place not in taken}
         rows = [row.cells for row in table.rows if not row.fault]
@@ -113,24 +104,18 @@ class ColumnFinder:
             columns.fields["body"] = used.pop()  # A table of one column holds posts, whatever its name.
         for place in used:
             name = table.header[place]
-            columns.attributes[name if name and name not in columns.attributes else f"column_{place + 1}"] = (
-                place
-            )
+            columns.attributes[name if name and name not in columns.attributes else f"column_{place + 1}"] = place
         return columns
 
 
 def no_text_column(table: Table) -> NeedscopeError:
     """The error for a table without text. It suggests the column with the longest cells."""
     rows = [row.cells for row in table.rows[:200] if not row.fault]
-    longest = max(
-        range(len(table.header)), key=lambda place: sum(len(cells[place]) for cells in rows), default=0
-    )
+    longest = max(range(len(table.header)), key=lambda place: sum(len(cells[place]) for cells in rows), default=0)
     name = table.header[longest] if table.header else ""
     if name and len(name) <= 25:
         way_out = "Add --map body=" + (name if re.fullmatch(r"[\w.]+", name) else shlex.quote(name)) + "."
-        return NeedscopeError(
-            f"{table.name}: no column holds the post's text (found: {_listed(table)}). {way_out}"
-        )
+        return NeedscopeError(f"{table.name}: no column holds the post's text (found: {_listed(table)}). {way_out}")
     return NeedscopeError(
         f"{table.name}: no column holds the post's text, and the first row does not look like a header. "
         f"Add --no-header --map body={longest + 1}, or --delimiter none if each line is one post."

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
-from typing import ClassVar, Literal
+from typing import Literal
 
 from dateutil import parser
 
@@ -21,18 +21,18 @@ CHINESE_TIME = re.compile(
 )
 # Offsets in hours. CST is left out: it is both China's time and Chicago's.
 ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
+GERMAN_MONTHS = {
+    "januar": 1, "februar": 2, "märz": 3, "mär": 3, "mrz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10,
+    "okt": 10, "dezember": 12, "dez": 12,
+}  # fmt: skip
 
 
 class _EnglishAndGerman(parser.parserinfo):
-    JUMP: ClassVar = [*parser.parserinfo.JUMP, "um", "Uhr"]  # type: ignore[misc]
-    MONTHS: ClassVar = [  # type: ignore[misc]
-        (*english, *german.split("/"))
-        for english, german in zip(
-            parser.parserinfo.MONTHS,
-            "Januar Februar März/Mär/Mrz April Mai Juni Juli August September Oktober/Okt November Dezember/Dez".split(),  # noqa: SIM905
-            strict=True,
-        )
-    ]
+    def month(self, name: str) -> int | None:
+        return super().month(name) or GERMAN_MONTHS.get(name.lower())
+
+    def jump(self, name: str) -> bool:
+        return super().jump(name) or name.lower() in ("um", "uhr")
 
 
 _PARSER = parser.parser(_EnglishAndGerman())

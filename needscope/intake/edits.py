@@ -31,9 +31,7 @@ def refuse_collisions(name: str, posts: Sequence[Record], stored: Mapping[str, R
     """Refuse a file in which most of the ids that are already taken belong to unrelated posts."""
     known = [post for post in posts if post["post_id"] in stored]
     unrelated = [post for post in known if not is_same_post(stored[post["post_id"]], post)]
-    only_post_rewritten = (
-        len(posts) == len(known) == 1 and stored[known[0]["post_id"]]["fetched_from"] == name
-    )
+    only_post_rewritten = len(posts) == len(known) == 1 and stored[known[0]["post_id"]]["fetched_from"] == name
     if 2 * len(unrelated) > len(known) and not only_post_rewritten:
         first = unrelated[0]
         raise NeedscopeError(

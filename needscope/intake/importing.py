@@ -68,7 +68,7 @@ def _account(table: Table, columns: Columns, outcome: Outcome, settings: Setting
     for reason, numbers in by_reason.items():
         yield f"    {_rows(numbers)}: {reason}"
     for task in sorted(outcome.tasks - settings.tasks.keys()):
-        yield f"  {task} is not a task yet. To train it, add `tasks: {{{task}: {{}}}}` to needscope.yml in the workspace."
+        yield f"  {task} is not a task yet. To train it, add `tasks: {{{task}: {{}}}}` to the workspace's needscope.yml"
 
 
 def _counted(counts: Counter[str]) -> str:

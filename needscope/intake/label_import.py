@@ -32,9 +32,7 @@ class LabelImport:
             for task, places in self.columns.labels.items()
         }
 
-    def give(
-        self, row: Row, post_ids: Sequence[str], task: str, cells: Mapping[str, str], labeller: str
-    ) -> None:
+    def give(self, row: Row, post_ids: Sequence[str], task: str, cells: Mapping[str, str], labeller: str) -> None:
         """Note one row's labels for one task, or reject the row."""
         try:
             labels = self.reader.of_cells(task, cells)
@@ -53,9 +51,7 @@ class LabelImport:
         for (post_id, task, labeller), labels in self.given.items():
             old = self.stored.get((post_id, task, labeller), [])
             # A post stays in its random sample when its label is corrected.
-            sample = (old and old[0]["sample"]) or (
-                self.table.name if self.batch.options.random_sample else None
-            )
+            sample = (old and old[0]["sample"]) or (self.table.name if self.batch.options.random_sample else None)
             shared = {"post_id": post_id, "task": task, "labeller": labeller, "sample": sample}
             shared["text_key"] = posts[post_id]["text_key"]
             # A null label records that none of a multi-label task's labels applies.

@@ -88,9 +88,7 @@ class PostFinder:
 
     def __init__(self, key: Key, source: str, posts: Mapping[str, Record]) -> None:
         if not posts:
-            raise NeedscopeError(
-                f"The source {source} has no posts to label. Import them first, or check --source."
-            )
+            raise NeedscopeError(f"The source {source} has no posts to label. Import them first, or check --source.")
         self.key = key
         self.posts = posts
         self.by_text: dict[str, list[str]] = defaultdict(list)

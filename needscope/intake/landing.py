@@ -26,9 +26,7 @@ Record = dict[str, Any]
 
 
 def _schema(texts: str, **others: pa.DataType) -> pa.Schema:
-    return pa.schema(
-        [*((name, pa.string()) for name in texts.split()), *others.items(), ("batch", pa.int32())]
-    )
+    return pa.schema([*((name, pa.string()) for name in texts.split()), *others.items(), ("batch", pa.int32())])
 
 
 SCHEMAS = {
@@ -108,9 +106,7 @@ class Landing:
     def stored(self, kind: str, source: str, where: pc.Expression | None = None) -> list[Record]:
         """A source's rows of one kind, oldest first, so that the last one with a key is its current state."""
         tables = (self.read(batch, kind) for batch in self.batches() if batch.source == source)
-        return [
-            row for table in tables for row in (table if where is None else table.filter(where)).to_pylist()
-        ]
+        return [row for table in tables for row in (table if where is None else table.filter(where)).to_pylist()]
 
     def write(self, number: int, source: str, key: Key, records: Mapping[str, Sequence[Record]]) -> None:
         """Land a batch whole or not at all. The caller holds the lock."""

@@ -9,8 +9,8 @@ from needscope.workspace import read_seed
 
 ALONE = r"(?<![0-9A-Za-z_])(?<![0-9][./])"
 END = r"(?![0-9A-Za-z_]|[./][0-9])"
-UNIT = r"(?!\s?(?:mg|mcg|ml|g|iu|u|units?|kcal|cal|calories|steps|copies|cps|mmol|ng|pg|miu)\b|\s?(?:毫克|单位|拷贝|元))"
-INTRODUCED = r"\s*(?:号码|号|number|no\.?|nr\.?|#)?\s*(?:is|ist|是|为|at|on)?\s*[:#]?\s*"
+UNIT = r"(?!\s?(?:(?:mg|mcg|ml|g|iu|u|units?|k?cal|calories|steps|copies|cps|mmol|ng|pg|miu)\b|毫克|单位|拷贝|元))"
+INTRODUCED = r" ?(?:号码|号|number|no\.?|nr\.?|#)? ?(?:is|ist|是|为|at|on)? ?[:#]?\s{0,3}"
 CONTACTS = [
     (
         "[email]",
@@ -21,7 +21,8 @@ CONTACTS = [
     ("[id]", ALONE + r"(?<!-)(\d{3}-\d\d-\d{4})(?!-)" + END + UNIT),
     (
         "[id]",
-        r"(?:身份证|护照|社保卡?|医保卡|就诊卡|银行卡|(?:住院|门诊|病案|病历)(?=号)|\b(?:ssn|mrn|nhs|passport|social security|"
+        r"(?:身份证|护照|社保卡?|医保卡|就诊卡|银行卡|(?:住院|门诊|病案|病历)(?=号)"
+        r"|\b(?:ssn|mrn|nhs|passport|social security|"
         r"medical record|(?:patient|member|insurance|medicare) (?:id|number)|versichertennummer))"
         + INTRODUCED
         + r"([a-z]{0,3}\d(?:[ -]?\d){5,18}x?)",
@@ -78,6 +79,11 @@ SIGN_OFFS = [
     re.compile(rf"[.!?,]\s*\n\s*({WORD})(?: ?x+)?$"),
 ]
 
+# Where a word is a name only if it is a common given name: "Linda, I agree", "hi john", "... good luck. Sue".
+GREETED = re.compile(rf"^\W{{0,3}}(?:{GREETINGS}|oh|ok|to|well)?\W{{0,3}}(?<![a-z])([a-zü]{{3,}})\b(?!['’]s)", re.I)
+THANKED = re.compile(rf"\b(?:{GREETINGS}|thx|thanks again|my name is|so much)[,!]? +([a-zü]{{3,}})\b", re.I)
+SIGNED = re.compile(r"\b([^\W\d]{3,}) (?:x+|[A-Z]\.?)$|\b([^\W\d]{3,})\W{0,6}$")
+
 SURNAME = (
     "(?:欧阳|司马|上官|诸葛|[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁"
     "任卢姚沈钟姜崔谭陆范汪廖石金韦贾夏付方邹熊白孟秦邱侯江尹薛闫段雷龙黎史陶贺毛郝顾龚邵万覃武钱戴严莫孔汤張劉陳楊黃趙吳孫鄭])"
@@ -85,10 +91,12 @@ SURNAME = (
 CHINESE_TITLE = "(?:主任|医生|医师|大夫|教授|老师|先生|女士|院长|护士|阿姨)"
 CHINESE_NAMES = [
     re.compile(
-        rf"(?:我叫|姓名:? ?|名字(?:叫|是)|名叫|联系人:? ?|署名:? ?)({SURNAME}{HAN}{{1,2}}?)(?!{HAN}(?<![今是男女性年来电手]))"
+        rf"(?:我叫|姓名:? ?|名字(?:叫|是)|名叫|联系人:? ?|署名:? ?)({SURNAME}{HAN}{{1,2}}?)"
+        rf"(?!{HAN}(?<![今是男女性年来电手]))"
     ),
     re.compile(
-        rf"(?:^|(?<=[\s,.!?:;。])|尊敬的|请问|谢谢|感谢|[你您]好)((?!谢谢|主任){SURNAME}{HAN}{{0,2}}?){CHINESE_TITLE}(?=[,:! ]*[你您]好)"
+        rf"(?:^|(?<=[\s,.!?:;。])|尊敬的|请问|谢谢|感谢|[你您]好)((?!谢谢|主任){SURNAME}{HAN}{{0,2}}?)"
+        rf"{CHINESE_TITLE}(?=[,:! ]*[你您]好)"
     ),
     re.compile(
         rf"(?:^|尊敬的|请问|谢谢|感谢|[你您]好[,! ]?)((?!谢谢){SURNAME}{HAN}{{0,2}}?){CHINESE_TITLE}(?=[,:!。 ]|$)"
@@ -107,6 +115,11 @@ def ordinary_words() -> frozenset[str]:
         for column in ("name_en", "name_zh", "terms_zh", "terms_en", "terms_de"):
             words.update(row[column].casefold().split("|"))
     return frozenset(words)
+
+
+@cache
+def _given_names() -> frozenset[str]:
+    return frozenset(row["name"] for row in read_seed("given_names"))
 
 
 def replace_spans(text: str, find: Callable[[str], Iterator[tuple[int, int, str]]]) -> str:
@@ -142,3 +155,6 @@ def name_spans(text: str) -> Iterator[tuple[int, int, str]]:
             # In "Thanks Anna Hope it helps", the name ends before the ordinary word.
             end = found.start(1) + len(first) if rest and rest[0] in ordinary_words() else found.end(1)
             yield found.start(1), end, "[name]"
+    for maybe in (GREETED.match(text), SIGNED.search(text, max(0, len(text) - 30)), *THANKED.finditer(text)):
+        if maybe and maybe[group := maybe.lastindex or 0].casefold() in _given_names():
+            yield *maybe.span(group), "[name]"

@@ -43,13 +43,9 @@ class Outcome:
 class PendingBatch:
     """The caller holds the landing's lock from here until `land`."""
 
-    def __init__(
-        self, landing: Landing, key: Key, settings: Settings, source: str, options: ImportOptions
-    ) -> None:
+    def __init__(self, landing: Landing, key: Key, settings: Settings, source: str, options: ImportOptions) -> None:
         if not re.fullmatch(r"\w[\w .-]{0,79}", source):
-            raise NeedscopeError(
-                f"{source!r} cannot name a source. Use letters, digits, spaces, dots and dashes."
-            )
+            raise NeedscopeError(f"{source!r} cannot name a source. Use letters, digits, spaces, dots and dashes.")
         self.landing, self.key, self.settings, self.source, self.options = (
             landing,
             key,
@@ -64,7 +60,7 @@ class PendingBatch:
     def add(self, kind: str, table: Table, *records: Record) -> None:
         """Add records that share a key, in place of any that this batch already had for it."""
         own = {"source": self.source, "fetched_from": table.name, "batch": self.number}
-        complete = [own | record for record in records]
+        complete: list[Record] = [own | record for record in records]
         self.records[kind][tuple(complete[0][name] for name in KEYS[kind])] = complete
 
     def rows(self, kind: str) -> list[Record]:

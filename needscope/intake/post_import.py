@@ -73,15 +73,10 @@ def _stored_near(batch: PendingBatch, seen: Sequence[Sighting]) -> dict[str, Rec
     ids |= {sighting.fields.get(name, "") for sighting in seen for name in ("parent_id", "thread_id")}
     wanted = pa.array(ids, pa.string())
     near = pc.field("post_id").isin(wanted) | pc.field("thread_id").isin(wanted)
-    return {
-        post["post_id"]: post
-        for post in batch.landing.stored("posts", batch.source, near) + batch.rows("posts")
-    }
+    return {post["post_id"]: post for post in batch.landing.stored("posts", batch.source, near) + batch.rows("posts")}
 
 
-def _records(
-    batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored: Mapping[str, Record]
-) -> list[Record]:
+def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored: Mapping[str, Record]) -> list[Record]:
     """A record per sighting. Fields that the table has no column for keep their stored values."""
     privacy = batch.privacy
     blank = dict.fromkeys(SCHEMAS["posts"].names) | {"source": batch.source, "first_batch": batch.number}
@@ -114,8 +109,6 @@ def _records(
                 record[name] = privacy.masked(sighting.fields[name], members[record["thread_id"]])
         if sighting.attributes:
             attributes = json.loads(record["attributes"] or "{}")
-            attributes |= {
-                name: privacy.attribute(name, value) for name, value in sighting.attributes.items()
-            }
+            attributes |= {name: privacy.attribute(name, value) for name, value in sighting.attributes.items()}
             record["attributes"] = json.dumps(attributes, ensure_ascii=False, sort_keys=True)
     return records

@@ -1,5 +1,6 @@
 """Turns a table's rows into posts, each with an id and a place in a thread."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from needscope.intake.pseudonyms import Key
 from needscope.intake.tables import Row, Table
 
 MAX_POST_CHARACTERS = 1_000_000
+TOTAL = re.compile(r"(grand )?totals?:?|summe|gesamt|[合总]计:?", re.IGNORECASE)
 NO_VALUE = {"", "null", "none", "nan", "n/a", "\\n", "-"}
 
 
@@ -32,12 +34,8 @@ def sightings(
     table: Table, columns: Columns, key: Key, date_order: DateOrder | None, id_prefix: str
 ) -> Iterator[list[Sighting] | Row]:
     """For each row, its posts, or else the row with its fault."""
-    values = {
-        row.number: columns.values(row.cells, n) for n, row in enumerate(table.rows, 1) if not row.fault
-    }
-    dates = read_dates(
-        table.name, {n: fields.get("posted_at", "") for n, fields in values.items()}, date_order
-    )
+    values = {row.number: columns.values(row.cells, n) for n, row in enumerate(table.rows, 1) if not row.fault}
+    dates = read_dates(table.name, {n: fields.get("posted_at", "") for n, fields in values.items()}, date_order)
     no_parent = NO_VALUE | ({"0", "-1"} - {fields.get("post_id") for fields in values.values()})
     seen: Counter[str] = Counter()
 
@@ -61,8 +59,9 @@ def sightings(
             elif name in fields:
                 fields[name] = id_prefix + fields[name]
         post_id, answer, response = (fields.pop(name, "") for name in ("post_id", "answer", "response"))
-        if not (post_id or answer or any(fields.get(name) for name in TEXT_FIELDS)):
-            yield Row(row.number, row.cells, "the row has neither text nor an id")
+        is_total = row is table.rows[-1] and TOTAL.fullmatch(next(filter(None, row.cells)))
+        if (is_total or not post_id) and not (answer or any(fields.get(name) for name in TEXT_FIELDS)):
+            yield Row(row.number, row.cells, "the row is a total" if is_total else "the row has neither text nor an id")
             continue
         if response and not answer:
             yield Row(row.number, row.cells, "the row has a response but no answer for it to follow")
@@ -71,14 +70,11 @@ def sightings(
             text, fields["posted_at"] = fields["posted_at"], dates.get(row.number)
             fields["posted_at_text"] = "" if fields["posted_at"] or text.casefold() in NO_VALUE else text
         identity = [
-            fields.get(name) or None
-            for name in ("thread_id", "parent_id", "author", "posted_at", *TEXT_FIELDS)
+            fields.get(name) or None for name in ("thread_id", "parent_id", "author", "posted_at", *TEXT_FIELDS)
         ]
         # A table with an answer in each row repeats a thread's question for each of its answers.
         post_id = post_id or hashed_id(*identity, repeats="answer" in columns.fields and bool(identity[0]))
-        attributes = {
-            name: row.cells[place] for name, place in columns.attributes.items() if row.cells[place]
-        }
+        attributes = {name: row.cells[place] for name, place in columns.attributes.items() if row.cells[place]}
         posts = [Sighting(row, post_id, fields, attributes=attributes)]
         shared = {name: fields[name] for name in ("thread_id", "board", "url") if name in fields}
         for part, text in (("answer", answer), ("response", response)):

@@ -185,7 +185,7 @@ def _under_header(name: str, rows: list[Row], is_name: IsColumnName, no_header: 
             continue  # Exports that were joined repeat their header.
         fault = None
         if any(row.cells[size:]):
-            fault = f"the row has {len(row.cells)} cells and the table {size} columns; quote text that holds a delimiter"
+            fault = f"the row has {len(row.cells)} cells for {size} columns; quote text that holds a delimiter"
         elif len(row.cells) < min(width, size):
             fault = f"the row has {len(row.cells)} of the table's {size} columns"
         table.rows.append(Row(row.number, row.cells if fault else (row.cells + [""] * size)[:size], fault))
@@ -195,31 +195,33 @@ def _under_header(name: str, rows: list[Row], is_name: IsColumnName, no_header: 
 def _spreadsheet(path: Path, is_name: IsColumnName, options: ReadOptions) -> Table:
     try:
         workbook = CalamineWorkbook.from_path(path)
-        names = [
-            sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
-        ]
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         if options.sheet is not None and options.sheet not in workbook.sheet_names:
             raise NeedscopeError(f"{path}: there is no sheet {options.sheet} (found: {', '.join(names)}).")
         sheets = {}
         for name in [options.sheet] if options.sheet else names:
-            grid = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            grid = _grid(workbook, name, merges=path.suffix.lower() != ".ods")
             rows = [Row(number, [cell_text(cell) for cell in cells]) for number, cells in enumerate(grid, 1)]
-            table = _under_header(
-                path.name, [row for row in rows if any(row.cells)], is_name, options.no_header
-            )
+            table = _under_header(path.name, [row for row in rows if any(row.cells)], is_name, options.no_header)
             table.notes.insert(0, f"sheet {name}")
             if table.rows:
                 sheets[name] = table
     except (CalamineError, OSError) as error:
-        raise NeedscopeError(
-            f"{path}: not a workbook that can be opened ({error}). Save it again as .xlsx."
-        ) from None
+        raise NeedscopeError(f"{path}: not a workbook that can be opened ({error}). Save it again as .xlsx.") from None
     likely = {name: table for name, table in sheets.items() if any(map(is_name, table.header))} or sheets
     if len(likely) > 1:
-        raise NeedscopeError(
-            f"{path}: several sheets hold data ({', '.join(likely)}). Pick one with --sheet."
-        )
+        raise NeedscopeError(f"{path}: several sheets hold data ({', '.join(likely)}). Pick one with --sheet.")
     return next(iter(likely.values()), Table(path.name, [], []))
+
+
+def _grid(workbook: CalamineWorkbook, name: str, merges: bool) -> list[list[Any]]:
+    """A cell that is merged down several rows, such as a thread's id, holds for each of them."""
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=merges)
+    grid = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else []:
+        for cells in grid[top + 1 : bottom + 1] if left == right else []:
+            cells[left : left + 1] = grid[top][left : left + 1]
+    return grid
 
 
 def _parquet(path: Path) -> Table:
@@ -238,7 +240,7 @@ def _json(path: Path, text: str) -> Table:
         raise NeedscopeError(f"{path}: the JSON is nested too deeply to be a table.") from None
     except json.JSONDecodeError as error:
         lines = [
-            (number, _json_line(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip()
+            (number, _json_line(line)) for number, line in enumerate(io.StringIO(text, newline=None), 1) if line.strip()
         ]
         objects = [isinstance(record, dict) for _, record in lines]
         if lines and not (objects[0] or (path.suffix.lower() != ".json" and any(objects))):
@@ -246,14 +248,10 @@ def _json(path: Path, text: str) -> Table:
         return table_of_records(path.name, lines)
     if isinstance(document, dict):
         lists = [
-            key
-            for key, value in document.items()
-            if value and isinstance(value, list) and isinstance(value[0], dict)
+            key for key, value in document.items() if value and isinstance(value, list) and isinstance(value[0], dict)
         ]
         if len(lists) > 1:
-            raise NeedscopeError(
-                f"{path}: several lists hold records ({', '.join(lists)}). Save one to a file."
-            )
+            raise NeedscopeError(f"{path}: several lists hold records ({', '.join(lists)}). Save one to a file.")
         document = document[lists[0]] if lists and path.suffix.lower() == ".json" else [document]
     if not isinstance(document, list):
         raise NeedscopeError(f"{path}: the JSON holds a single value, not a list of records.")
@@ -278,9 +276,7 @@ def table_of_records(name: str, records: Iterable[tuple[int, Any]]) -> Table:
             else:
                 yield cell_text(prefix + key), cell_text(value)
 
-    numbered = [
-        (number, dict(flat(record)) if isinstance(record, dict) else record) for number, record in records
-    ]
+    numbered = [(number, dict(flat(record)) if isinstance(record, dict) else record) for number, record in records]
     header = list(dict.fromkeys(key for _, record in numbered if isinstance(record, dict) for key in record))
     rows = [
         Row(number, [record.get(key, "") for key in header])

@@ -27,9 +27,7 @@ def default_shares(task: LearningTask) -> Shares:
     """The shares while there are no labels to judge by; a contest would only reward copying the rules."""
     if not task.cues:
         return {"naive_bayes": 0.1, "svm": 0.7, "text_gcn": 0.2}
-    if (
-        task.name == "disease_group"
-    ):  # Over half, so that a post's group is that of the disease that it names.
+    if task.name == "disease_group":  # Over half, so that a post's group is that of the disease that it names.
         return {"rules": 0.55, "naive_bayes": 0.05, "svm": 0.25, "text_gcn": 0.15}
     return {"rules": 0.3, "naive_bayes": 0.1, "svm": 0.4, "text_gcn": 0.2}
 
@@ -85,9 +83,7 @@ class BlendedClassifier(BaseEstimator):
             }
         self.gcn_ = None
         if any("text_gcn" in shares for shares in self.shares.values()):
-            self.gcn_ = self._gcn().fit(
-                _documents(posts), targets, weights, lambda n: progress(f"TextGCN: epoch {n}")
-            )
+            self.gcn_ = self._gcn().fit(_documents(posts), targets, weights, lambda n: progress(f"TextGCN: epoch {n}"))
         return self
 
     def predict_members(self, posts: pa.Table) -> dict[str, dict[str, np.ndarray]]:
@@ -110,9 +106,7 @@ class BlendedClassifier(BaseEstimator):
         return results
 
     def predict_proba(self, posts: pa.Table) -> dict[str, np.ndarray]:
-        return {
-            task: blended(members, self.shares[task]) for task, members in self.predict_members(posts).items()
-        }
+        return {task: blended(members, self.shares[task]) for task, members in self.predict_members(posts).items()}
 
     def _gcn(self) -> TextGCN:
         """The paper's network, on a capped graph and with a faster schedule."""

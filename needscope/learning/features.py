@@ -51,12 +51,8 @@ def character_ngrams(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
 def word_counts(tokens: pa.ChunkedArray) -> sparse.csr_array:
     """Hashed counts of whole tokens."""
     words = pc.dictionary_encode(tokens.combine_chunks().flatten())
-    buckets = np.array(
-        [crc32(word.encode()) % 2**HASH_BITS for word in words.dictionary.to_pylist()], np.int32
-    )
-    return count_matrix(
-        buckets[words.indices.to_numpy()], pc.list_value_length(tokens).to_numpy(), 2**HASH_BITS
-    )
+    buckets = np.array([crc32(word.encode()) % 2**HASH_BITS for word in words.dictionary.to_pylist()], np.int32)
+    return count_matrix(buckets[words.indices.to_numpy()], pc.list_value_length(tokens).to_numpy(), 2**HASH_BITS)
 
 
 class PostFeatures(BaseEstimator):
@@ -71,9 +67,7 @@ class PostFeatures(BaseEstimator):
         for name, matrix in counts.items():
             frequency = np.bincount(matrix.indices, minlength=1)
             self.buckets_[name] = np.flatnonzero(frequency >= self.min_df).astype(np.int32)
-            self.idf_[name] = (np.log((1 + len(posts)) / (1 + frequency[self.buckets_[name]])) + 1).astype(
-                np.float32
-            )
+            self.idf_[name] = (np.log((1 + len(posts)) / (1 + frequency[self.buckets_[name]])) + 1).astype(np.float32)
         return self._weighted(counts)
 
     def transform(self, posts: pa.Table, clauses: Clauses) -> sparse.csr_array:
@@ -84,9 +78,7 @@ class PostFeatures(BaseEstimator):
         for name, matrix in counts.items():
             block = matrix[:, self.buckets_[name]]
             block.data = (1 + np.log(block.data)) * self.idf_[name][block.indices]
-            blocks.append(
-                normalize(block, copy=False) * np.float32(BLOCK_WEIGHTS[name]) if block.nnz else block
-            )
+            blocks.append(normalize(block, copy=False) * np.float32(BLOCK_WEIGHTS[name]) if block.nnz else block)
         return sparse.hstack(blocks, format="csr")
 
 

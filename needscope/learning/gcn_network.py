@@ -14,10 +14,10 @@ from needscope.learning.graph_convolution import BLOCK_COLUMNS, SymmetricGCNConv
 
 
 def csr_tensor(matrix: sparse.csr_array, device: torch.device | str = "cpu") -> Tensor:
-    parts = (torch.from_numpy(part) for part in (matrix.indptr, matrix.indices, matrix.data))
+    rows, columns, values = (torch.from_numpy(part) for part in (matrix.indptr, matrix.indices, matrix.data))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sparse CSR tensor support is in beta")
-        return torch.sparse_csr_tensor(*parts, size=matrix.shape, check_invariants=False).to(device)
+        return torch.sparse_csr_tensor(rows, columns, values, matrix.shape, check_invariants=False).to(device)
 
 
 @dataclass(frozen=True)
@@ -148,12 +148,12 @@ class Trainer:
         _, probabilities = network.logits(messages, self.adjacency)
         sent = list(messages[words].split(network.sizes, dim=1))
         weights = {
-            "embeddings": torch.cat([block.weight[words] for block in network.hidden], dim=1),
+            "embeddings": torch.cat([block.get_parameter("weight")[words] for block in network.hidden], dim=1),
             "output": network.output.weight,
         }
         for number, level in enumerate(self.levels):
             if level.parent is not None:
-                weights[f"from_parent_{number}"] = weight = network.from_parent[str(number)].weight
+                weights[f"from_parent_{number}"] = weight = network.from_parent.get_parameter(f"{number}.weight")
                 sent[number] = sent[number] + probabilities[level.parent][words] @ weight
         weights["messages"] = torch.cat(sent, dim=1)
         return {name: weight.detach().cpu().numpy() for name, weight in weights.items()}
@@ -164,9 +164,7 @@ class Trainer:
         for level, logits, weight in zip(self.levels, all_logits, weights, strict=True):
             logits, targets = logits.index_select(0, self.place[: len(weight)]), self._tensor(level.targets)
             if level.multi_label:
-                loss = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(
-                    dim=1
-                )
+                loss = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none").sum(dim=1)
             else:
                 loss = functional.cross_entropy(logits, targets, reduction="none")
             total = total + loss @ self._tensor(weight / max(weight.sum(), 1e-9)).float()

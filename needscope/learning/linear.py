@@ -47,9 +47,7 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):
         decided = decide(self.predict_proba(features), self.multi_label_)
         return decided if self.multi_label_ else self.classes_[decided]
 
-    def _logits(
-        self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _logits(self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """A row of weights and an intercept for each of two or more classes."""
         raise NotImplementedError
 
@@ -61,9 +59,7 @@ class NaiveBayes(LinearClassifier):
         self.alpha = alpha
         self.sharpness = sharpness
 
-    def _logits(
-        self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _logits(self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         model = MultinomialNB(alpha=self.alpha).fit(features, y, weight)
         return model.feature_log_prob_ * self.sharpness, model.class_log_prior_ * self.sharpness
 
@@ -76,9 +72,7 @@ class LinearSVM(LinearClassifier):
         self.sharpness = sharpness
         self.random_state = random_state
 
-    def _logits(
-        self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _logits(self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         # 0.1 is liblinear's own tolerance for this solver; scikit-learn's 0.0001 only takes longer.
         model = LinearSVC(C=self.C, dual=True, tol=0.1, random_state=self.random_state)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

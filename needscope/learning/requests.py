@@ -18,17 +18,34 @@ CLAUSE_RULES = [
         "\\1\x1f\\2",
     ),
 ]
-ASKS = (
-    r"\?|[吗呢么啥哪咋]|怎|如何|是否|能否|可否|[为有]何|多[少久长大高]|是不是|有没有|能不能|会不会|要不要|可不可|该不该|需不需"
-    r"|用不用|好不好|请问[^,:]|请教|求助|咨询|想(问|知道|了解)|帮(我|忙)?(看|分析|解)|求(解|教|推荐|助|治)|求.{0,6}(方|法)|[^绝决从]不[,。]*$"
-    r"|^\W*(so |and |but |also )?(how (do|can|to|long|much|many|often|should|does|did|is|are|would|bad)|why (do|does|is|am|are|would|did)"
-    r"|what (is|are|do|does|should|can|could|would|to|kind|type|else)|what'?s|which|where (can|do|to)|when (is|to|should|do)|what \w+ (do|does|can|should|are|is)"
-    r"|(can|could|should|would|will|do|does|did|has|have|is|are|am) (i|you|it|this|that|there|these|any|some|my|he|she|we|[A-Z]))"
-    r"|\b(any ?(one|body) (else|know|have|had|here|tried|use|taken?|been|experience)|wondering|please (help|advise)|help me"
-    r"|any (advice|tips|ideas?|thoughts|suggestions?|recommendations?|help|insights?|input|experiences?|info)"
-    r"|(need|looking for|seeking|appreciate|love|want) (some |any |your )?(advice|help|tips|suggestions|recommendations|ideas|support|input|insight)"
-    r"|(like|want|need) to (know|hear)|curious (if|what|how|about)|my question|(do not|don't) (understand|know what)|not sure (what|if|whether))"
-    r"|^\W*(wie|welche[rs]?|warum|wer|kann (ich|man)|soll(te)? ich|gibt es)\b|\b(hat|kennt|weiß) jemand"
+_ASKS_IN_CHINESE = (
+    r"[吗呢么啥哪咋]|怎|如何|是否|能否|可否|[为有]何|多[少久长大高]|[^绝决从]不[,。]*$",
+    r"是不是|有没有|能不能|会不会|要不要|可不可|该不该|需不需|用不用|好不好",
+    r"请问[^,:]|请教|咨询|想(问|知道|了解)|帮(我|忙)?(看|分析|解)|求(解|教|推荐|助|治)|求.{0,6}[方法]",
+)
+_OPENS_A_QUESTION = (
+    r"how (do|can|to|long|much|many|often|should|does|did|is|are|would|bad)|why (do|does|is|am|are|would|did)",
+    r"what (is|are|do|does|should|can|could|would|to|kind|type|else)|what'?s|what \w+ (do|does|can|should|are|is)",
+    r"which|where (can|do|to)|when (is|to|should|do)",
+    r"(can|could|should|would|will|do|does|did|has|have|is|are|am) "
+    r"(i|you|it|this|that|there|these|any|some|my|he|she|we|[A-Z])",
+    r"(wie|welche[rs]?|warum|wer|kann (ich|man)|soll(te)? ich|gibt es)\b",
+)
+_REQUEST_PHRASES = (
+    r"any ?(one|body) (else|know|have|had|here|tried|use|taken?|been|experience)|(hat|kennt|weiß) jemand",
+    r"any (advice|tips|ideas?|thoughts|suggestions?|recommendations?|help|insights?|input|experiences?|info)",
+    r"(need|looking for|seeking|appreciate|love|want) (some |any |your )?"
+    r"(advice|help|tips|suggestions|recommendations|ideas|support|input|insight)",
+    r"wondering|please (help|advise)|help me|(like|want|need) to (know|hear)|curious (if|what|how|about)",
+    r"my question|(do not|don't) (understand|know what)|not sure (what|if|whether)",
+)
+ASKS = "|".join(
+    [
+        r"\?",
+        *_ASKS_IN_CHINESE,
+        rf"^\W*(so |and |but |also )?({'|'.join(_OPENS_A_QUESTION)})",
+        rf"\b({'|'.join(_REQUEST_PHRASES)})",
+    ]
 )
 CHARACTERS_READ = 4000
 
@@ -59,9 +76,7 @@ class Clauses:
     def joined(self, chosen: np.ndarray) -> pa.Array:
         """Each post's chosen clauses as one text."""
         offsets = np.concatenate([[0], np.cumsum(np.bincount(self.post[chosen], minlength=self.post_count))])
-        return pc.binary_join(
-            pa.ListArray.from_arrays(offsets.astype(np.int32), self.text.filter(chosen)), " "
-        )
+        return pc.binary_join(pa.ListArray.from_arrays(offsets.astype(np.int32), self.text.filter(chosen)), " ")
 
 
 def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:

@@ -28,7 +28,7 @@ def cue_probabilities(
     is `silent`, with no request in it, or the `text` with its medical terms in place.
     """
     in_clause = np.zeros((len(labels), len(clauses.post)), np.float32)
-    scores = np.zeros((len(labels), clauses.post_count), np.float32)
+    scores = np.zeros((len(labels), clauses.post_count))
     silent = np.bincount(clauses.post, clauses.asks, clauses.post_count) == 0
     searched = {
         "clause": (np.arange(len(clauses.post)), clauses.text),

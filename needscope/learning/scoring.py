@@ -26,12 +26,10 @@ class Scorer:
         """For each post, every label of every task in the classifier's family."""
         classifier = self._classifier(fingerprint)
         by_task = classifier.predict_proba(posts)
-        tasks, labels = zip(
-            *((task.name, label) for task in classifier.tasks for label in task.labels), strict=True
-        )
+        tasks, labels = zip(*((task.name, label) for task in classifier.tasks for label in task.labels), strict=True)
         columns = np.tile(np.arange(len(labels)), len(posts))
         # Rounding makes a post's scores the same in whichever batch it is scored.
-        probabilities = np.hstack(list(by_task.values())).astype(np.float64).round(6).clip(0, 1).ravel()
+        probabilities = np.hstack(list(by_task.values())).round(6).clip(0, 1).ravel()
         scores = pa.StructArray.from_arrays(
             [pa.array(tasks).take(columns), pa.array(labels).take(columns), probabilities], fields=list(SCORE)
         )

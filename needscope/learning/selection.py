@@ -43,12 +43,9 @@ def candidates(task: LearningTask) -> dict[str, Shares]:
 def assign_folds(posts: pa.Table, labelled: np.ndarray, seed: int) -> np.ndarray:
     """A fold for each post that is labelled or shares a thread or its wording with one that is; else -1."""
     keys = [
-        posts[name].combine_chunks().dictionary_encode().indices.to_numpy()
-        for name in ("thread_key", "wording_hash")
+        posts[name].combine_chunks().dictionary_encode().indices.to_numpy() for name in ("thread_key", "wording_hash")
     ]
-    links = sparse.coo_array(
-        (np.ones(len(posts)), (keys[0], keys[1] + len(posts))), shape=(2 * len(posts),) * 2
-    )
+    links = sparse.coo_array((np.ones(len(posts)), (keys[0], keys[1] + len(posts))), shape=(2 * len(posts),) * 2)
     group_count, groups = connected_components(links, directed=False)
     judged = np.random.default_rng(seed).permutation(np.unique(groups[keys[0]][labelled]))
     folds = np.full(group_count, -1)
@@ -90,9 +87,7 @@ def choose(
             members.setdefault("user_svm", members["svm"])  # This fold held all of the task's labels.
             rows[task.name].append(held_out[judged])
             for name, shares in candidates(task).items():
-                predictions[task.name][name].append(
-                    decide(blended(members, shares)[judged], task.multi_label)
-                )
+                predictions[task.name][name].append(decide(blended(members, shares)[judged], task.multi_label))
     for task in (task for task in measured if rows[task.name]):
         judged = np.concatenate(rows[task.name])
         predicted = {name: np.concatenate(parts) for name, parts in predictions[task.name].items()}

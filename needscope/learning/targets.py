@@ -30,6 +30,6 @@ def to_probabilities(logits: np.ndarray, multi_label: bool) -> np.ndarray:
 
 def in_columns(probabilities: np.ndarray, classes: np.ndarray, label_count: int) -> np.ndarray:
     """A column for every label of the task, with 0 for those that the model never saw."""
-    full = np.zeros((len(probabilities), label_count), np.float32)
+    full = np.zeros((len(probabilities), label_count))
     full[:, classes] = probabilities
     return full

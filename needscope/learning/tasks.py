@@ -28,10 +28,7 @@ class LearningTask:
         return y
 
     def decode(self, y: np.ndarray) -> list[list[str]]:
-        return [
-            [self.labels[number] for number in (np.flatnonzero(row) if self.multi_label else [row])]
-            for row in y
-        ]
+        return [[self.labels[number] for number in (np.flatnonzero(row) if self.multi_label else [row])] for row in y]
 
 
 def families(parents: Mapping[str, str | None]) -> list[list[str]]:

@@ -25,9 +25,7 @@ class Lesson:
     translation: np.ndarray
 
 
-def teach(
-    rules: np.ndarray, features: sparse.csr_array, starters: np.ndarray, given: np.ndarray, seed: int
-) -> Lesson:
+def teach(rules: np.ndarray, features: sparse.csr_array, starters: np.ndarray, given: np.ndarray, seed: int) -> Lesson:
     """`rules` holds probabilities; `starters` and `given` hold a class per row, or -1."""
     label_count = rules.shape[1]
     is_starter, is_given = is_labelled(starters), is_labelled(given)

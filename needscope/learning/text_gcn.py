@@ -79,7 +79,8 @@ class TextGCN(BaseEstimator):
     def predict_proba(self, documents: Tokens) -> list[np.ndarray]:
         """An array per level. Each document joins the graph alone, by its words, and changes nothing in it."""
         edges, self_loop = self.graph_.transform(documents)
-        hidden = np.maximum(edges @ self.weights_["embeddings"], 0)
+        # In single precision, a dense product's last digits depend on the size of the batch.
+        hidden = np.maximum(edges @ self.weights_["embeddings"], 0, dtype=np.float64)
         logits = edges @ self.weights_["messages"] + self_loop[:, None] * (hidden @ self.weights_["output"])
         ends = np.cumsum([len(classes) for classes in self.classes_])
         probabilities: list[np.ndarray] = []

@@ -34,9 +34,7 @@ SUMMARY = pa.schema(
         "user_labels": pa.int64(),
         "gcn_epochs": pa.int64(),
         "held_out": pa.list_(
-            pa.struct(
-                {"source": pa.string(), "post_id": pa.string(), "model": pa.string(), "predicted": _LABELS}
-            )
+            pa.struct({"source": pa.string(), "post_id": pa.string(), "model": pa.string(), "predicted": _LABELS})
         ),
     }
 )
@@ -127,9 +125,7 @@ def _train(
     from needscope.learning.selection import LABELS_TO_CHOOSE, choose
     from needscope.learning.storage import save_classifier
 
-    examples = pa.concat_tables(
-        [posts, _as_posts(starters, materials.tokenizer())], promote_options="default"
-    )
+    examples = pa.concat_tables([posts, _as_posts(starters, materials.tokenizer())], promote_options="default")
     y = {task.name: task.encode(labels[task.name] + [None] * len(starters)) for task in family}
     starter_y = {
         task.name: task.encode(
@@ -168,9 +164,7 @@ def _train(
 
 def _as_posts(starters: Rows, tokenizer: Tokenizer) -> pa.Table:
     texts = pa.array([plain_forms(row["text"]) for row in starters], pa.string())
-    posts = pa.table(
-        {"text": texts, "language": [row["language"] for row in starters], "board": [""] * len(texts)}
-    )
+    posts = pa.table({"text": texts, "language": [row["language"] for row in starters], "board": [""] * len(texts)})
     tokenized = tokenizer.tokenize(posts)
     columns = {name: tokenized[name] for name in ("tokens", "outline")}
     return pa.table(columns | dict.fromkeys(("text", "thread_key", "wording_hash"), texts))

@@ -18,9 +18,7 @@ from great_expectations.data_context.types.base import (
 SUITES_FILE = Path(__file__).with_name("suites.yml")
 EXAMPLE_COUNT = 3
 RESULTS = pa.schema(
-    dict.fromkeys(
-        ["stage", "check_name", "severity", "status", "example_ids", "meaning", "advice"], pa.string()
-    )
+    dict.fromkeys(["stage", "check_name", "severity", "status", "example_ids", "meaning", "advice"], pa.string())
     | dict.fromkeys(["position", "checked_count", "failed_count"], pa.int64())
     | {"allowed_share": pa.float64()}
 )
@@ -28,12 +26,12 @@ RESULTS = pa.schema(
 
 def run_checks(frames: Mapping[str, pd.DataFrame]) -> pa.Table:
     """`frames` holds a frame per stage, each with an `id` column."""
-    config = DataContextConfig(
+    private = DataContextConfig(
         store_backend_defaults=InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
         analytics_enabled=False,
         progress_bars=ProgressBarsConfig(globally=False),
     )
-    source = gx.get_context(config, mode="ephemeral").data_sources.add_pandas("warehouse")
+    source = gx.get_context(private, mode="ephemeral").data_sources.add_pandas("warehouse")
     rows: list[dict[str, Any]] = []
     for stage, checks in yaml.safe_load(SUITES_FILE.read_bytes()).items():
         frame = frames[stage].sort_values("id", ignore_index=True)
@@ -45,7 +43,7 @@ def run_checks(frames: Mapping[str, pd.DataFrame]) -> pa.Table:
             if len(frame)
             else []
         )
-        by_name = {result.expectation_config.meta["name"]: result for result in results}
+        by_name = {config.meta["name"]: result for result in results if (config := result.expectation_config)}
         for name, check in checks.items():
             row = {
                 "stage": stage,

@@ -22,9 +22,7 @@ TOKENIZED = pa.schema(
     {
         "tokens": pa.list_(pa.string()),
         "outline": pa.string(),
-        "mentions": pa.list_(
-            pa.struct({"disease": pa.string(), "position": pa.int32(), "is_denied": pa.bool_()})
-        ),
+        "mentions": pa.list_(pa.struct({"disease": pa.string(), "position": pa.int32(), "is_denied": pa.bool_()})),
         "board_diseases": pa.list_(pa.string()),
     }
 )
@@ -54,9 +52,7 @@ class Tokenizer:
         self._unspaced_diseases = {_unspaced(term): disease for term, disease in entries["disease"].items()}
         words = [term for term, (kind, _) in terms.items() if kind != "decoy"]
         words += [*entries["word"], *entries["synonym"].values()]
-        self._dictionary = sorted(
-            {word for word in words if _HOLDS_HAN.search(word)}, key=lambda w: (len(w), w)
-        )
+        self._dictionary = sorted({word for word in words if _HOLDS_HAN.search(word)}, key=lambda w: (len(w), w))
         self._token = cache(self._token_of)
         self.board_diseases = cache(self._board_diseases)
 

@@ -4,6 +4,7 @@ import hashlib
 
 import duckdb
 
+from needscope.errors import NeedscopeError
 from needscope.intake.columns import POST_FIELDS, ColumnFinder
 from needscope.intake.landing import KEYS, Batch, Landing, as_table
 from needscope.intake.pending import ImportOptions, PendingBatch
@@ -21,8 +22,14 @@ DEMO_SOURCE = "demo"
 def load_demo(connection: duckdb.DuckDBPyConnection, landing: Landing) -> None:
     """The demo takes the path of any import, but never enters `landing/`: the first real batch ends it."""
     batch_id = "demo-" + hashlib.sha256(DEMO_FILE.read_bytes()).hexdigest()[:16]
-    if raw.loaded_batch_ids(connection) == [batch_id]:
+    loaded = raw.loaded_batch_ids(connection) or []
+    if loaded == [batch_id]:
         return
+    if not all(other.startswith("demo-") for other in loaded):
+        raise NeedscopeError(
+            f"{landing.workspace.landing} is empty, so the warehouse holds the only copy of your posts. Restore "
+            "the folder from your backup, import the posts again, or delete warehouse.duckdb to start afresh."
+        )
     pending = PendingBatch(landing, Key(b"demo"), Settings(), DEMO_SOURCE, ImportOptions())
     finder = ColumnFinder(POST_FIELDS, {}, {})
     table = read_table(DEMO_FILE, finder.is_name, ReadOptions(encoding="utf-8"))

@@ -15,6 +15,7 @@ from dbt_common.events.base_types import EventLevel
 from dbt_common.events.event_manager_client import add_logger_to_manager
 from dbt_common.events.logger import LineFormat, LoggerConfig
 from dbt_common.exceptions import DbtRuntimeError
+from duckdb.func import PythonUDFType
 
 from needscope.errors import NeedscopeError
 from needscope.intake.landing import Landing
@@ -36,9 +37,7 @@ def _as_dbt_error() -> Iterator[None]:
 
 def _plain_text(texts: pa.ChunkedArray) -> pa.Array:
     # Forums often escape twice, as in &amp;quot;.
-    return pa.array(
-        [plain_forms(html.unescape(html.unescape(text))) for text in texts.to_pylist()], pa.string()
-    )
+    return pa.array([plain_forms(html.unescape(html.unescape(text))) for text in texts.to_pylist()], pa.string())
 
 
 class Plugin(BasePlugin):
@@ -53,16 +52,14 @@ class Plugin(BasePlugin):
         self.workspace.logs.mkdir(exist_ok=True)
         log = str(self.workspace.logs / "dbt.log")
         add_logger_to_manager(
-            LoggerConfig(
-                "workspace", line_format=LineFormat.DebugText, level=EventLevel.INFO, output_file_name=log
-            )
+            LoggerConfig("workspace", line_format=LineFormat.DebugText, level=EventLevel.INFO, output_file_name=log)
         )
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
         config.update(raw.CONNECTION_SETTINGS)
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
-        conn.create_function("plain_text", _plain_text, ["VARCHAR"], "VARCHAR", type="arrow")
+        conn.create_function("plain_text", _plain_text, ["VARCHAR"], "VARCHAR", type=PythonUDFType.ARROW)
         with _as_dbt_error():
             landing = Landing(self.workspace)
             if landing.batches():

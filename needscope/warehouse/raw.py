@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-
 import duckdb
 import pyarrow as pa
 
@@ -11,9 +10,7 @@ from needscope.workspace import Workspace
 
 BUILT_SCHEMAS = ("staging", "intermediate", "marts")
 # BI drivers are on DuckDB 1.x, which cannot open the default format of 2.x.
-CONNECTION_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
-    "storage_compatibility_version": "v1.2.0"
-}
+CONNECTION_SETTINGS: dict[str, str | bool | int | float | list[str]] = {"storage_compatibility_version": "v1.2.0"}
 
 
 def load_when_free(workspace: Workspace) -> bool:
@@ -29,9 +26,7 @@ def load_when_free(workspace: Workspace) -> bool:
 
 def loaded_batch_ids(connection: duckdb.DuckDBPyConnection) -> list[str] | None:
     try:
-        return [
-            row[0] for row in connection.execute("select batch_id from raw.batches order by batch").fetchall()
-        ]
+        return [row[0] for row in connection.execute("select batch_id from raw.batches order by batch").fetchall()]
     except duckdb.CatalogException:
         return None
 

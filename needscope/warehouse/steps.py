@@ -44,11 +44,9 @@ def train(
     options: Relation,
 ) -> pa.Table:
     labels = user_labels.filter("is_own")
-    needed = posts.filter("in_sample").union(
-        posts.filter("not in_sample").join(labels, "source, post_id", how="semi")
-    )
+    needed = posts.filter("in_sample").union(posts.filter("not in_sample").join(labels, "source, post_id", how="semi"))
     materials = Materials(
-        needed.order("source, post_id").to_arrow_table(),
+        needed.order("first_batch, position, post_id").to_arrow_table(),
         rows(labels),
         rows(tasks),
         rows(task_labels),
@@ -65,10 +63,7 @@ def score(posts: Relation) -> pa.RecordBatchReader:
     scorer = Scorer(Workspace.current().models)
 
     def by_classifier(batch: pa.Table) -> list[tuple[pa.Table, pa.Table]]:
-        parts = {
-            key: batch.filter(pc.field("fingerprint") == key)
-            for key in batch["fingerprint"].unique().to_pylist()
-        }
+        parts = {key: batch.filter(pc.field("fingerprint") == key) for key in batch["fingerprint"].unique().to_pylist()}
         return [(part, scorer.score(key, part)) for key, part in parts.items()]
 
     return _streamed(posts, by_classifier, SCORED, "scored")
@@ -88,9 +83,7 @@ def _streamed(
         progress, done = Progress(), 0
         for batch in batches:
             for part, result in work(pa.table(batch)):
-                yield from pa.table(
-                    [*part.select(ROW_KEYS.names).columns, *result.columns], schema=schema
-                ).to_batches()
+                yield from pa.table([*part.select(ROW_KEYS.names).columns, *result.columns], schema=schema).to_batches()
             done += len(batch)
             progress.step(f"{verb} {done:,} posts so far")
         progress.announce(f"{verb} {done:,} posts")

@@ -66,16 +66,14 @@ def _diseases(paths: list[Path], columns: list[str]) -> list[dict[str, str | Non
     for path in paths:
         table = read_table(path, lambda cell: identifier(cell) in columns, ReadOptions())
         header = [identifier(name) for name in table.header]
-        if "disease" not in header or not set(header) <= {*columns, ""}:
+        if "disease" not in header or len(set(header) & set(columns)) < 2:
             raise NeedscopeError(f"{path}: the columns must be disease and any of {', '.join(columns[1:])}.")
         for row in table.rows:
             fields = {name: plain_forms(cell) for name, cell in zip(header, row.cells, strict=False)}
             for name in ("disease", "disease_group", "broader"):
                 fields[name] = identifier(fields.get(name, ""))
             fault = row.fault or (None if fields["disease"] else "the disease has no id")
-            if fields["disease_group"] not in groups and (
-                fields["disease_group"] or fields["disease"] not in built_in
-            ):
+            if fields["disease_group"] not in groups and (fields["disease_group"] or fields["disease"] not in built_in):
                 fault = fault or f"disease_group must be one of {', '.join(groups)}"
             if fault:
                 raise NeedscopeError(f"{path}, row {row.number}: {fault}.")

@@ -1,0 +1,66 @@
+import pytest
+
+
+@pytest.fixture
+def home(home):
+    home.load("id,title,body\n1,Dose,Call me on 13812345678 about it\n2,Diet,What to eat?\n3,Diet,What to eat?\n")
+    return home
+
+
+def labels(home):
+    return home.rows("select post_id, task, label from raw.labels order by all")
+
+
+def test_a_corrected_label_replaces_the_old_one_for_its_labeller_only(home):
+    home.label("post_id,task,label\n1,need,surgery\n")
+    home.label("post_id,task,label\n1,need,causes\n", "--labeller", "second")
+    home.label("post_id,task,label\n1,Need,Drugs\n")
+    assert home.rows("select labeller, label from raw.labels order by 1") == [("second", "causes"), ("user", "drugs")]
+
+
+def test_the_same_labels_again_add_nothing(home, capsys):
+    for _ in range(2):
+        home.label("post_id,task,label\n1,theme,a\n1,theme,b\n")
+    assert "Nothing is new" in capsys.readouterr().out
+    home.label("post_id,task,label\n1,theme,B\n")
+    assert labels(home) == [("1", "theme", "b")]
+
+
+def test_labels_find_their_posts_by_the_text_before_masking(home):
+    assert (
+        home.label(
+            "body,need\ncall me on 13812345678  about it,药物治疗\nWhat to eat?,prevention\n", "--label", "need=need"
+        )
+        == 0
+    )
+    assert labels(home) == [("1", "need", "drugs"), ("2", "need", "prevention"), ("3", "need", "prevention")]
+
+
+def test_columns_of_zeros_and_ones_give_a_set(home):
+    home.label("id,is_a,is_b\n1,1,TRUE\n2,0,0\n3,,\n", "--label", "theme=is_*")
+    assert labels(home) == [("1", "theme", "is_a"), ("1", "theme", "is_b"), ("2", "theme", None)]
+
+
+def test_a_disease_may_be_given_by_a_lay_name(home):
+    home.label("post_id,task,label\n1,disease,乙肝; afib\n")
+    assert labels(home) == [("1", "disease", "atrial_fibrillation"), ("1", "disease", "hepatitis_b")]
+
+
+def test_unusable_labels_are_kept_with_their_reasons(home, capsys):
+    assert home.label("post_id,task,label\n1,need,drugs\n9,need,drugs\n2,need,drgs\n1,need,causes\n3,need,\n") == 0
+    assert labels(home) == [("1", "need", "drugs")]
+    reasons = home.column("select reason from raw.rejected_rows order by row_number")
+    for reason, words in zip(reasons, ["has this id", "not a label of need", "takes one label"], strict=True):
+        assert words in reason
+    assert "1 left blank" in capsys.readouterr().out
+
+
+def test_labels_for_a_source_without_posts_are_refused(home, capsys):
+    assert home.label("post_id,task,label\n1,need,drugs\n", source="forun") == 1
+    assert "forun has no posts" in capsys.readouterr().err
+
+
+def test_a_post_stays_in_its_random_sample_when_its_label_is_corrected(home):
+    home.label("post_id,task,label\n1,need,drugs\n", "--random-sample")
+    home.label("post_id,task,label\n1,need,causes\n2,need,causes\n")
+    assert home.rows("select post_id, sample from raw.labels order by 1") == [("1", "labels.csv"), ("2", None)]
