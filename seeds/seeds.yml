@@ -6,7 +6,10 @@ seeds:
   - name: diseases
     description: >
       The disease lexicon, model-written. Terms are separated by |. Abbreviations match in their own letter
-      case only.
+      case only. An incidental disease is often named in passing, so being named first does not make it
+      primary.
+    config:
+      column_types: {is_incidental: varchar}
   - name: medical_terms
     description: >
       Medical words other than diseases, model-written. The segmenter keeps them whole. A decoy is a phrase

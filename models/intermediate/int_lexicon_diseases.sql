@@ -103,12 +103,16 @@ too_broad as (
 ),
 
 -- Posts lead with their subject, so the first disease named is primary unless another outnumbers it by two.
+-- A cold or high cholesterol is often only the lead-in, and gains nothing by being first.
 ranked as (
     select
-        *,
-        mention_count + if(first_position = min(first_position) over (partition by source, post_id), 1.5, 0)
-            as weight
+        credited.*,
+        min(credited.first_position) filter (not diseases.is_incidental) over (
+            partition by credited.source, credited.post_id
+        ) as lead_position,
+        credited.mention_count + if(credited.first_position = lead_position, 1.5, 0) as weight
     from credited
+    inner join diseases using (disease)
     anti join too_broad using (source, post_id, disease)
 )
 

@@ -16,6 +16,7 @@ select
     {% for column in ['icd10', 'disease_group', 'broader', 'name_en', 'name_zh'] -%}
         arg_max({{ column }}, priority) as {{ column }},
     {% endfor -%}
+    coalesce(lower(arg_max(is_incidental, priority)) in ('yes', 'true', '1'), false) as is_incidental,
     flatten(list(string_split(concat_ws('|', name_en, name_zh, terms_zh, terms_en, terms_de), '|'))) as terms,
     flatten(list(string_split(abbreviations, '|'))) as abbreviations,
     max(priority) as priority

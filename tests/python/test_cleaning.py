@@ -30,6 +30,7 @@ DISEASES = {
     "specific": ("", "I have diabetes, T2D to be exact", ["type_2_diabetes"]),
     "primary_first": ("", "房颤三年,还有痛风", ["atrial_fibrillation", "gout"]),
     "primary_most": ("", "Gout once. Now asthma, asthma at night, asthma all day", ["asthma", "gout"]),
+    "incidental": ("", "感冒以后得了心肌炎", ["myocarditis", "common_cold"]),
     "board": ("type2diabetes", "What do you have for breakfast?", ["type_2_diabetes"]),
     "text_over_board": ("type2diabetes", "My asthma is back", ["asthma"]),
     "denied": ("Asthma", "I do not have asthma", []),
