@@ -39,4 +39,7 @@ select
     false as is_accepted
 from {{ source('raw', 'rejected_rows') }} as rejected
 anti join imports
-    on rejected.source = imports.source and rejected.fetched_from = imports.fetched_from and rejected.batch < imports.batch
+    on
+        rejected.source = imports.source
+        and rejected.fetched_from = imports.fetched_from
+        and rejected.batch < imports.batch

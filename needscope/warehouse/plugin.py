@@ -3,6 +3,8 @@
 import atexit
 import gc
 import html
+import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -25,6 +27,9 @@ from needscope.warehouse.demo import load_demo
 from needscope.warehouse.user_settings import load_settings
 from needscope.workspace import Workspace
 
+# Long enough for an import or a query to let go of the warehouse.
+PATIENCE_SECONDS = 10
+
 
 @contextmanager
 def _as_dbt_error() -> Iterator[None]:
@@ -46,6 +51,9 @@ class Plugin(BasePlugin):
         # seconds of a build: do so seldom, and not at all on the way out.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        # By default torch's idle threads spin, which slows training severalfold when another program wants a core.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+        self.give_up_at = time.monotonic() + PATIENCE_SECONDS
         with _as_dbt_error():
             self.workspace = Workspace.current().create()
         # dbt's log-path cannot name an environment variable, so the workspace's log is opened here.
@@ -57,6 +65,14 @@ class Plugin(BasePlugin):
 
     def update_connection_config(self, creds: DuckDBCredentials, config: dict[str, Any]) -> None:
         config.update(raw.CONNECTION_SETTINGS)
+        while (connection := raw.connect_if_free(self.workspace)) is None:
+            if time.monotonic() > self.give_up_at:
+                raise DbtRuntimeError(
+                    f"{self.workspace.warehouse} cannot be opened for writing. If another build, a query or a BI "
+                    "tool has it open, close that and build again. If it is damaged, delete it: a build makes it anew."
+                )
+            time.sleep(0.2)
+        connection.close()
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
         conn.create_function("plain_text", _plain_text, ["VARCHAR"], "VARCHAR", type=PythonUDFType.ARROW)

@@ -13,11 +13,16 @@ BUILT_SCHEMAS = ("staging", "intermediate", "marts")
 CONNECTION_SETTINGS: dict[str, str | bool | int | float | list[str]] = {"storage_compatibility_version": "v1.2.0"}
 
 
+def connect_if_free(workspace: Workspace) -> duckdb.DuckDBPyConnection | None:
+    try:
+        return duckdb.connect(workspace.warehouse, config=CONNECTION_SETTINGS)
+    except (duckdb.IOException, duckdb.ConnectionException):
+        return None
+
+
 def load_when_free(workspace: Workspace) -> bool:
     """Load the waiting batches, unless another process has the warehouse open."""
-    try:
-        connection = duckdb.connect(workspace.warehouse, config=CONNECTION_SETTINGS)
-    except (duckdb.IOException, duckdb.ConnectionException):
+    if (connection := connect_if_free(workspace)) is None:
         return False
     with connection:
         load_batches(connection, Landing(workspace))

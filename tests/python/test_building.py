@@ -5,6 +5,7 @@ import json
 import shutil
 from itertools import product
 
+import duckdb
 import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
@@ -192,3 +193,9 @@ def test_replies_without_their_openers_give_empty_shares_and_say_why(home):
     assert home.rows("select * from marts.need_by_disease") == []
     failed = home.column("select check_name from marts.quality_checks where status = 'failed'")
     assert failed == ["threads_have_an_opener"]
+
+
+def test_a_build_says_so_when_another_program_holds_the_warehouse(home):
+    home.load("body\nIs metformin safe?\n")
+    with duckdb.connect(home.root / "warehouse.duckdb", read_only=True):
+        assert "close that and build again" in home.build(succeeds=False)
