@@ -23,7 +23,7 @@
             info=true
         ) %}
     {% endif %}
-    {% if execute and "need_by_disease" in built %}
+    {% if execute and "need_by_disease" in built and not results | selectattr("status", "in", ["error", "fail"]) | list %}
         {% do log('See the result with: needscope sql "select * from marts.need_by_disease"', info=true) %}
     {% endif %}
 {% endmacro %}

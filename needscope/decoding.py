@@ -31,7 +31,9 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
         )
         if encoding is None:
             raise NeedscopeError(f"{path}: this is not a text file. Save it as CSV, Excel, JSON or Parquet.")
-        return data.decode(encoding).removeprefix("\ufeff"), encoding
+        return data.decode(encoding).removeprefix(
+            "\ufeff"
+        ), "ascii" if data.isascii() and b"\0" not in data else encoding
     except OSError as error:
         raise NeedscopeError(f"{path}: {error.strerror}.") from None
     except LookupError:

@@ -21,7 +21,7 @@ POST_FIELDS = {
     "author_role": "role user_role 角色 身份 rolle",
     "posted_at": "created_at created_utc created timestamp datetime post_date posted date time published_at "
     "发布时间 发帖时间 发表时间 提问时间 创建时间 发布日期 发帖日期 日期 时间 datum zeit",
-    "board": "forum subforum subreddit section 版块 板块 论坛 科室",
+    "board": "forum subforum subreddit section department 版块 板块 论坛 科室",
     "title": "subject headline question_title 标题 问题标题 主题 titel betreff",
     "body": "text content message selftext post_text post_content comment post ask question question_sentence "
     "question_text query description 正文 内容 帖子内容 问题描述 病情描述 问题内容 提问内容 留言内容 "
@@ -113,7 +113,8 @@ def no_text_column(table: Table) -> NeedscopeError:
     rows = [row.cells for row in table.rows[:200] if not row.fault]
     longest = max(range(len(table.header)), key=lambda place: sum(len(cells[place]) for cells in rows), default=0)
     name = table.header[longest] if table.header else ""
-    if name and len(name) <= 25:
+    is_sentence = any(len(cell.split()) > 3 or re.search("[?？。!！]", cell) for cell in table.header)
+    if name and len(name) <= 25 and not is_sentence:
         way_out = "Add --map body=" + (name if re.fullmatch(r"[\w.]+", name) else shlex.quote(name)) + "."
         return NeedscopeError(f"{table.name}: no column holds the post's text (found: {_listed(table)}). {way_out}")
     return NeedscopeError(

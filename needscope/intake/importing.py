@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from needscope.intake.columns import ColumnFinder, Columns
 from needscope.intake.landing import Landing
 from needscope.intake.pending import ImportOptions, Outcome, PendingBatch
+from needscope.intake.privacy import kind_of_column
 from needscope.intake.tables import Table
 from needscope.settings import Settings
 from needscope.warehouse.raw import load_when_free
@@ -54,7 +55,9 @@ def _account(table: Table, columns: Columns, outcome: Outcome, settings: Setting
     yield f"{table.name}: {len(table.rows):,} rows" + (f" ({', '.join(table.notes)})" if table.notes else "")
     yield f"  columns: {columns.describe(table.header)}"
     if columns.attributes and outcome.posts:
-        yield f"  kept as attributes: {', '.join(columns.attributes)}"
+        treatments = {"contact": " (masked)", "person": " (pseudonymised)", "maybe person": " (names pseudonymised)"}
+        kept = (name + treatments.get(kind_of_column(name), "") for name in columns.attributes)
+        yield f"  kept as attributes: {', '.join(kept)}"
     for name, counts in (("posts", outcome.posts), ("labels", outcome.labels)):
         if counts:
             yield f"  {name}: {_counted(counts)}"
@@ -67,8 +70,9 @@ def _account(table: Table, columns: Columns, outcome: Outcome, settings: Setting
         yield f"  rejected: {len(outcome.rejected):,}, kept in raw.rejected_rows"
     for reason, numbers in by_reason.items():
         yield f"    {_rows(numbers)}: {reason}"
-    for task in sorted(outcome.tasks - settings.tasks.keys()):
-        yield f"  {task} is not a task yet. To train it, add `tasks: {{{task}: {{}}}}` to the workspace's needscope.yml"
+    for task in sorted(outcome.tasks.keys() - settings.tasks.keys()):
+        needs = ", ".join(f"{name}: {value}" for name, value in outcome.tasks[task].items())
+        yield f"  {task} is not a task yet. To train it, add `tasks: {{{task}: {{{needs}}}}}` to needscope.yml"
 
 
 def _counted(counts: Counter[str]) -> str:

@@ -43,6 +43,8 @@ class LabelImport:
                 merged = self.given.get((post_id, task, labeller), set()).union(labels)
                 if len(merged) > 1 and self.reader.is_single(task):
                     raise BadLabel(f"{task} takes one label, and this post has another in the file")
+                if self.given.get((post_id, task, labeller)) == merged:
+                    self.outcome.labels["repeated in the file"] += 1
                 self.given[post_id, task, labeller] = merged
         except BadLabel as error:
             self.outcome.reject(row, f"label not used: {error}")
@@ -58,7 +60,11 @@ class LabelImport:
             new: list[str | None] = [*sorted(labels)] or [None]
             same = [label["label"] for label in old] == new and shared.items() <= old[0].items()
             self.outcome.labels["unchanged" if same else "corrected" if old else "new"] += 1
-            self.outcome.tasks.add(task)
+            needs = self.outcome.tasks.setdefault(task, {})
+            if len(labels) != 1:
+                needs["multi_label"] = "true"
+            if posts[post_id]["parent_id"]:
+                needs["applies_to"] = "replies"
             if not same:
                 self.batch.add("labels", self.table, *(shared | {"label": label} for label in new))
 

@@ -1,5 +1,6 @@
 """Masks contact details, identity numbers and the names in greetings and sign-offs."""
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -11,10 +12,12 @@ ALONE = r"(?<![0-9A-Za-z_])(?<![0-9][./])"
 END = r"(?![0-9A-Za-z_]|[./][0-9])"
 UNIT = r"(?!\s?(?:(?:mg|mcg|ml|g|iu|u|units?|k?cal|calories|steps|copies|cps|mmol|ng|pg|miu)\b|毫克|单位|拷贝|元))"
 INTRODUCED = r" ?(?:号码|号|number|no\.?|nr\.?|#)? ?(?:is|ist|是|为|at|on)? ?[:#]?\s{0,3}"
+MAILBOX = r"\wÀ-ɏ.+%-"
+DOT = r"(?:\.| ?[\[(]dot[\])] ?)"
 CONTACTS = [
     (
         "[email]",
-        r"(?<![\w.+%-])([\w.+%-]{1,64} ?(?:@|[\[(]at[\])]) ?[\w-]+(?:\.[\w-]+)*\.[a-z]{2,})(?![a-z])",
+        rf"(?<![{MAILBOX}])([{MAILBOX}]{{1,64}} ?(?:@|[\[(]at[\])]) ?(?:[\wÀ-ɏ-]+{DOT})+[a-z]{{2,}})(?![a-z])",
     ),
     ("[email]", r"\b([\w.]{2,64} at (?:gmail|yahoo|hotmail|outlook|aol|icloud)(?: dot |\.)com)\b"),
     ("[id]", ALONE + r"([1-8]\d{5} ?(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d ?\d{3}[\dx])(?!\d)"),
@@ -34,11 +37,14 @@ CONTACTS = [
     ),
     ("[phone]", ALONE + r"((?!\d00 \d[05]0 )[2-9]\d\d [2-9]\d\d \d{4})(?! \d)(?<!00)" + END + UNIT),
     ("[phone]", ALONE + r"((?:\(0\d{2,4}\) ?|0[1-9]\d{1,3} ?[ /-]? ?)\d{3,4} ?\d{4})" + END + UNIT),
+    ("[phone]", ALONE + r"((?:1[ -]?)?[2-9]\d\d[2-9]\d{6}|[6-9]\d{9})(?<!000)" + END + UNIT),
+    # Britain, Australia and France
+    ("[phone]", ALONE + r"(0[1-9]\d{2,3} \d{3} ?\d{3}|0[1-9](?: \d\d){4}|0[1-9](?:\.\d\d){4})(?! \d)" + END + UNIT),
     ("[phone]", ALONE + r"(\+[1-9]\d{0,2}[ -]?(?:\(0\) ?)?\d(?:[ /-]?\d){7,11})" + END + UNIT),
     (
         "[phone]",
         r"(?:电话|手机|联系方式|座机|致电|\b(?:tel|telefon|phone|telephone|mobile|cell|handy|whatsapp|fax|my number|"
-        r"(?:call|text|reach|ring)(?: me| us)?)\b\.?)"
+        r"(?:call|text|reach|ring|phone)(?: me| us)?)\b\.?)"
         + INTRODUCED
         + r"(?!\d{4}-\d\d-\d\d)(\(?\d(?:[ )-]{0,2}\d){6,13})(?!\d)"
         + UNIT,
@@ -54,6 +60,11 @@ _CONTACTS = [(mask, re.compile(pattern, re.IGNORECASE | re.ASCII)) for mask, pat
 # Most posts hold nothing that any of the patterns could match.
 MAY_HOLD_CONTACT = re.compile(
     r"\d(?:[ ./)-]{0,3}\d){4}|@|[\[(]at[\])]| at \w+(?: dot |\.)com|微信|薇信|扣扣|qq|vx|wechat", re.I
+)
+DASHES = str.maketrans("‐‑‒–—−", "------")
+# Cleaning removes these later, which would join the pieces of a number or an address.
+DISGUISE = re.compile(
+    r"</?(?:[biu]|em|strong|span|font|wbr)\b[^<>]*>|\[/?[biu]\]|\*\*|\\(?=_)|[\u200b-\u200f\xad\ufeff]"
 )
 
 WORD = r"[A-ZÄÖÜ][a-zäöüßé]+(?:-?[A-Z][a-z]+)?"
@@ -138,10 +149,21 @@ def replace_spans(text: str, find: Callable[[str], Iterator[tuple[int, int, str]
 
 
 def contact_spans(text: str) -> Iterator[tuple[int, int, str]]:
-    if MAY_HOLD_CONTACT.search(text):
+    if MAY_HOLD_CONTACT.search(text := text if text.isascii() else text.translate(DASHES)):
         for mask, pattern in _CONTACTS:
             for found in pattern.finditer(text):
                 yield *found.span(1), mask
+
+
+def undisguised(text: str) -> str:
+    """The text without its entities and inline markup if those hide a contact detail, and else as it is."""
+    plain = DISGUISE.sub("", html.unescape(html.unescape(text)))
+    if plain == text:
+        return text
+    shown, hidden = (
+        {form[start:end] for start, end, _ in contact_spans(form.translate(HALF_WIDTH))} for form in (text, plain)
+    )
+    return plain if hidden - shown else text
 
 
 def name_spans(text: str) -> Iterator[tuple[int, int, str]]:

@@ -32,7 +32,8 @@ class Outcome:
 
     posts: Counter[str] = field(default_factory=Counter)
     labels: Counter[str] = field(default_factory=Counter)
-    tasks: set[str] = field(default_factory=set)
+    # Each labelled task, with the settings that its labels call for.
+    tasks: dict[str, dict[str, str]] = field(default_factory=dict)
     rejected: list[Row] = field(default_factory=list)
     undated: list[int] = field(default_factory=list)
 
@@ -89,10 +90,7 @@ class PendingBatch:
         text = max(columns.fields.get(name, 0) for name in TEXT_FIELDS)
         names[text:text] = ["body"] * (len(cells) - len(names))
 
-        def private_pair(found: re.Match[str]) -> str:
-            return f'"{found[1]}": "{self.privacy.attribute(found[1], found[2])}'
-
         cells = [cell[:REJECTED_CELL_CHARACTERS] for cell in cells]
         if len(cells) == 1:  # A broken line of JSON is one cell that still holds named values.
-            return [self.privacy.masked(re.sub(r'"([^"]{1,80})":\s*"([^"]*)', private_pair, cells[0]))]
+            return [self.privacy.attribute("body", cells[0])]
         return [self.privacy.attribute(name, cell) for name, cell in zip(names, cells, strict=False)]

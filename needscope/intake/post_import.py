@@ -109,6 +109,7 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
                 record[name] = privacy.masked(sighting.fields[name], members[record["thread_id"]])
         if sighting.attributes:
             attributes = json.loads(record["attributes"] or "{}")
-            attributes |= {name: privacy.attribute(name, value) for name, value in sighting.attributes.items()}
+            for name, value in sighting.attributes.items():
+                attributes[name] = privacy.attribute(name, value, members[record["thread_id"]])
             record["attributes"] = json.dumps(attributes, ensure_ascii=False, sort_keys=True)
     return records

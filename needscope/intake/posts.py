@@ -60,7 +60,8 @@ def sightings(
                 fields[name] = id_prefix + fields[name]
         post_id, answer, response = (fields.pop(name, "") for name in ("post_id", "answer", "response"))
         is_total = row is table.rows[-1] and TOTAL.fullmatch(next(filter(None, row.cells)))
-        if (is_total or not post_id) and not (answer or any(fields.get(name) for name in TEXT_FIELDS)):
+        texts = [fields.get(name, "") for name in TEXT_FIELDS]
+        if (is_total and not re.search(r"[^\W\d]", answer + "".join(texts))) or not (post_id or answer or any(texts)):
             yield Row(row.number, row.cells, "the row is a total" if is_total else "the row has neither text nor an id")
             continue
         if response and not answer:

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import ahocorasick
 
 from needscope.intake.columns import POST_FIELDS, squashed
-from needscope.intake.masking import contact_spans, name_spans, ordinary_words, replace_spans
+from needscope.intake.masking import contact_spans, name_spans, ordinary_words, replace_spans, undisguised
 from needscope.intake.pseudonyms import Key
 from needscope.text.forms import HALF_WIDTH, HAN, lower_case, stands_alone
 
@@ -44,10 +44,15 @@ POSSIBLE_NAMES = [
     *(re.compile(rf"(?=({HAN}\w{{{length}}}))") for length in range(1, 8)),
 ]
 PERSON_COLUMN = re.compile(
-    r"(full|first|last|real|user|patient|display|sur|nick|doctor|member|vor|nach)name|^name$|author$|姓名|昵称|用户名|作者"
+    r"(full|first|last|real|user|patient|display|screen|author|sur|nick|doctor|member|vor|nach)name|^name$|author$|姓名|昵称|用户名|作者"
 )
+# These may also hold an age, a count or a note.
+MAYBE_PERSON_COLUMN = re.compile(
+    r"(user|member|patient|doctor|editor|poster|moderator|owner|edby|患者|医生|用户|回复人)$"
+)
+JSON_PAIR = re.compile(r'"([^"]{1,80})":\s*"([^"]*)')
 CONTACT_COLUMN = re.compile(
-    r"e?mail|phone|telefon|^tel$|mobile$|^ip(addr(ess)?)?$|address|adresse|ssn$|passport|wechat|^qq|birth|^dob$|"
+    r"e?mail|phone|telefon|^tel$|mobile(no|num(ber)?)?$|contact(no|num(ber)?)?$|^ip(addr(ess)?)?$|address|adresse|ssn$|passport|wechat|^qq|birth|^dob$|"
     r"邮箱|电话|手机|身份证|住址|地址|微信|联系方式|出生"
 )
 
@@ -88,16 +93,20 @@ class Privacy:
                 yield from self._mentions(plain, members)
             yield from name_spans(plain)
 
-        return replace_spans(text, spans) if text else text
+        return replace_spans(undisguised(text), spans) if text else text
 
-    def attribute(self, column: str, value: str) -> str | None:
+    def attribute(self, column: str, value: str, members: Collection[str] = ()) -> str | None:
         """A cell of a column that needscope has no field for."""
-        match _kind_of_column(column):
+        match kind_of_column(column):
             case "contact":
                 return "[masked]"
             case "person":
                 return self.author_key(value)
-        return self.masked(value)
+            case "maybe person" if not re.search(r"^[\d.]+$|岁|^(true|false)$|^[\[{]", value) and len(value) <= 40:
+                return self.author_key(value)
+        return self.masked(
+            JSON_PAIR.sub(lambda pair: f'"{pair[1]}": "{self.attribute(pair[1], pair[2])}', value), members
+        )
 
     def _mentions(self, text: str, members: Collection[str]) -> Iterator[tuple[int, int, str]]:
         if MAY_MENTION.search(text):
@@ -114,9 +123,11 @@ class Privacy:
 
 
 @cache
-def _kind_of_column(column: str) -> str:
+def kind_of_column(column: str) -> str:
     name = squashed(column)
     if CONTACT_COLUMN.search(name):
         return "contact"
     is_author = name in map(squashed, POST_FIELDS["author"].split())
-    return "person" if is_author or PERSON_COLUMN.search(name) else "other"
+    if is_author or PERSON_COLUMN.search(name):
+        return "person"
+    return "maybe person" if MAYBE_PERSON_COLUMN.search(name) else "other"

@@ -211,7 +211,9 @@ def _spreadsheet(path: Path, is_name: IsColumnName, options: ReadOptions) -> Tab
     likely = {name: table for name, table in sheets.items() if any(map(is_name, table.header))} or sheets
     if len(likely) > 1:
         raise NeedscopeError(f"{path}: several sheets hold data ({', '.join(likely)}). Pick one with --sheet.")
-    return next(iter(likely.values()), Table(path.name, [], []))
+    table = next(iter(likely.values()), Table(path.name, [], []))
+    table.notes += [f"sheet {name} not read" for name in sheets if name not in likely]
+    return table
 
 
 def _grid(workbook: CalamineWorkbook, name: str, merges: bool) -> list[list[Any]]:

@@ -64,3 +64,16 @@ def test_a_post_stays_in_its_random_sample_when_its_label_is_corrected(home):
     home.label("post_id,task,label\n1,need,drugs\n", "--random-sample")
     home.label("post_id,task,label\n1,need,causes\n2,need,causes\n")
     assert home.rows("select post_id, sample from raw.labels order by 1") == [("1", "labels.csv"), ("2", None)]
+
+
+def test_the_declaration_suggested_for_a_new_task_fits_its_labels(home, capsys):
+    home.load(
+        "body,answer,theme,relevant\nWhich dose?,Ask first,a|b,1\n",
+        "--label",
+        "theme=theme",
+        "--label",
+        "relevant=relevant",
+    )
+    printed = capsys.readouterr().out
+    assert "{theme: {multi_label: true}}" in printed
+    assert "{relevant: {applies_to: replies}}" in printed

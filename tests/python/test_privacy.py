@@ -20,6 +20,11 @@ def masked(text):
         ("call (212) 555-0147 or +44 20 7946 0958.", "call [phone] or [phone]."),
         ("text me at 2125550147", "text me at [phone]"),
         ("身份证11010519491231002X，QQ：123456789", "身份证[id]，QQ：[contact]"),
+        ("07700 900124, 4155550133, 0412 345 678", "[phone], [phone], [phone]"),
+        ("06 12 34 56 78 or 415–555–0188", "[phone] or [phone]"),
+        ("anna [at] example [dot] com, jürgen.müller@example.de", "[email], [email]"),
+        ("anna&#64;example.com, john\\_doe@example.com", "[email], [email]"),
+        ("415&nbsp;555&nbsp;0145 or <b>138</b>12345678", "[phone] or [phone]"),
         ("SSN 123-45-6789", "SSN [id]"),
         ("Hi Oluwaseun, try it. Thanks,\nMarta Novak", "Hi [name], try it. Thanks,\n[name]"),
         (
@@ -43,6 +48,7 @@ def test_contacts_and_names_are_masked(text, expected):
         "HBV DNA 13500000000 copies, 白细胞 10.5×10^9/L, 0.12345678",
         "Hi All, thanks everyone! Hello Doctor, I eat @ 7pm or @7pm",
         "Thanks Metformin",
+        "<b>Viral load</b> was 2500000000 &amp; fell",
         "医生您好，高血压医生说没事，谢谢医生",
     ],
 )
@@ -93,3 +99,20 @@ def test_a_missing_or_different_key_is_an_error_and_never_replaced(home, capsys)
     key.write_text("0" * 64)
     assert home.load("body\nagain\n") == 1
     assert "not the key" in capsys.readouterr().err
+
+
+def test_people_and_contacts_in_other_columns_and_nested_lists_are_hidden(home):
+    record = {
+        "body": "Which dose?",
+        "author": "Marguerite Okafor",
+        "note": "seen by Marguerite Okafor",
+        "reply_to_user": "Tobias Wrenfield",
+        "mobile_no": "98765",
+        "患者": "男，45岁",
+        "likes": [{"name": "Cressida Vane", "phone": "5550112"}],
+    }
+    home.load(json.dumps([record]), name="posts.json")
+    [attributes] = home.column("select attributes from raw.posts")
+    assert "45岁" in attributes
+    for private in ("Okafor", "Wrenfield", "98765", "Cressida", "5550112"):
+        assert private not in attributes

@@ -143,3 +143,8 @@ def test_merged_cells_hold_for_each_of_their_rows_and_a_total_is_no_post(home):
     assert home.run("import", path, "--source", "forum") == 0
     assert home.rows("select post_id, thread_id from raw.posts order by 1") == [("1", "t"), ("2", "t")]
     assert home.column("select reason from raw.rejected_rows") == ["the row is a total"]
+
+
+def test_a_first_line_that_is_a_post_is_not_offered_as_a_column(home, capsys):
+    assert home.load("I have asthma, what helps?\nIs gout inherited, or not?\n", name="lines.txt") == 1
+    assert "--delimiter none" in capsys.readouterr().err
