@@ -5,7 +5,8 @@ import io
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
@@ -28,9 +29,23 @@ def _delimiter(text: str) -> str:
     return DELIMITER_NAMES.get(text, text)
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("give a whole number above 0")
+    return int(text)
+
+
+def _moment(text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError("give a date as 2020-03-04, or a time as 2020-03-04T15:30") from None
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
 def _add_import_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Excel, JSON, JSON Lines or Parquet")
+    add("files", nargs="+", type=Path, metavar="FILE", help="a table, or for posts a saved page, response or dump")
     add("--source", required=True, metavar="NAME", help="the forum or collection; ids are unique within it")
     add(
         "--map",
@@ -59,7 +74,18 @@ def _add_import_arguments(parser: argparse.ArgumentParser) -> None:
         help="instead of the detected one: a character, tab, or none for a post a line",
     )
     add("--id-prefix", default="", metavar="TEXT", help="put before each id, for files that reuse ids")
-    parser.set_defaults(run=_import, date_order=None, replace=False)
+    parser.set_defaults(run=_import, date_order=None, replace=False, saved_at=None, subreddit=[])
+
+
+def _add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("url", metavar="URL", help="a forum's front page, a board or a thread")
+    add("--source", metavar="NAME", help="the name to store the posts under; required unless previewing")
+    add("--preview", action="store_true", help="show what this one page holds, and store nothing")
+    add("--max-pages", type=_positive, metavar="N", help="stop after this many; the next run goes on (default 100,000)")
+    add("--delay", type=float, metavar="SECONDS", help="the least pause between requests (default 1)")
+    add("--full", action="store_true", help="fetch every thread again, also those that seem unchanged")
+    parser.set_defaults(run=_crawl)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -74,6 +100,13 @@ def _parser() -> argparse.ArgumentParser:
     _add_import_arguments(posts)
     posts.add_argument("--date-order", choices=["dmy", "mdy"], help="how to read dates such as 03/04/2020")
     posts.add_argument("--replace", action="store_true", help="let unrelated texts replace posts with their ids")
+    posts.add_argument(
+        "--saved-at", type=_moment, metavar="DATE", help="when pages were saved; by default the file's time"
+    )
+    posts.add_argument(
+        "--subreddit", action="append", default=[], metavar="NAME", help="keep only these of a Reddit file"
+    )
+    _add_crawl_arguments(commands.add_parser("crawl", help="fetch a forum, a board or a thread"))
     labels = commands.add_parser("labels", help="import labels").add_subparsers(required=True, metavar="ACTION")
     _add_import_arguments(labels.add_parser("import", help="import labels for posts that are already imported"))
     build = commands.add_parser("build", add_help=False, help="run dbt build, with any of its options")
@@ -86,12 +119,14 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _import(arguments: argparse.Namespace) -> None:
+    from needscope.forums.extraction import Extractor
     from needscope.intake.columns import LABEL_FIELDS, POST_FIELDS, ColumnFinder
-    from needscope.intake.importing import import_tables
+    from needscope.intake.importing import Importer
     from needscope.intake.label_import import add_labels
     from needscope.intake.pending import ImportOptions
     from needscope.intake.post_import import add_posts
-    from needscope.intake.tables import ReadOptions, read_table
+    from needscope.intake.saved import SavedReader
+    from needscope.intake.tables import ReadOptions, Table, read_table
     from needscope.settings import identifier
 
     fields, add = (POST_FIELDS, add_posts) if arguments.command == "import" else (LABEL_FIELDS, add_labels)
@@ -99,19 +134,32 @@ def _import(arguments: argparse.Namespace) -> None:
     for task, column in arguments.label:
         label_columns[identifier(task)].append(column)
     finder = ColumnFinder(fields, {identifier(name): column for name, column in arguments.map}, label_columns)
-    reading = ReadOptions(arguments.encoding, arguments.delimiter, arguments.sheet, arguments.no_header)
-    tables = (read_table(path, finder.is_name, reading) for path in arguments.files)
     options = ImportOptions(
-        arguments.date_order,
-        arguments.id_prefix,
-        arguments.replace,
-        arguments.labeller,
-        arguments.random_sample,
+        arguments.date_order, arguments.id_prefix, arguments.replace, arguments.labeller, arguments.random_sample
     )
-    result = import_tables(Workspace.current(), arguments.source, tables, finder, add, options)
-    print(*result.report, sep="\n")
-    if not result.usable:
-        raise NeedscopeError("Every row of a file was rejected, for the reasons above.")
+    importer = Importer(Workspace.current(), arguments.source, options)
+    extractor = Extractor(importer.settings.sites, arguments.date_order)
+    saved = SavedReader(extractor, importer.key.digest, arguments.encoding, arguments.saved_at, arguments.subreddit)
+    reading = ReadOptions(arguments.encoding, arguments.delimiter, arguments.sheet, arguments.no_header)
+    names_columns = add is add_labels or arguments.map or arguments.label
+
+    def tables(path: Path) -> Iterable[Table]:
+        return (not names_columns and saved.tables(path)) or [read_table(path, finder.is_name, reading)]
+
+    accounts = importer.land((table for path in arguments.files for table in tables(path)), finder, add)
+    report = [line for account in accounts for line in account.lines(importer.settings.tasks)]
+    print(*report, *["Nothing is new."] * (not importer.landed), *importer.load(), sep="\n")
+    if unusable := [account.name for account in accounts if not account.is_usable]:
+        others = f" and {len(unusable) - 1:,} more" * (len(unusable) > 1)
+        raise NeedscopeError(f"{unusable[0]}{others} gave nothing to import, for the reasons above.")
+
+
+def _crawl(arguments: argparse.Namespace) -> None:
+    from needscope_crawler.command import run_crawl
+
+    if not (arguments.source or arguments.preview):
+        raise NeedscopeError("Add --source NAME, the name to store the posts under.")
+    run_crawl({name: getattr(arguments, name) for name in ("url", "source", "preview", "max_pages", "delay", "full")})
 
 
 def _build(arguments: argparse.Namespace) -> None:

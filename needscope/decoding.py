@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import chardet
+from w3lib.encoding import html_to_unicode
 
 from needscope.errors import NeedscopeError
 
@@ -19,16 +20,21 @@ ENCODINGS = (
 )
 
 
+def _detected(data: bytes) -> str | None:
+    return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)["encoding"]
+
+
+def page_text(data: bytes, encoding: str | None = None, content_type: str | None = None) -> str:
+    """A page as a browser reads it, except that UTF-8 outranks the label that a re-saved page still carries."""
+    encoding = encoding or ("utf-8" if _detected(data) == "utf-8" else None)
+    return html_to_unicode(f"charset={encoding}" if encoding else content_type, data, auto_detect_fun=_detected)[1]
+
+
 def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
     """The file's text and the name of its encoding."""
     try:
         data = path.read_bytes()
-        encoding = (
-            encoding
-            or chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)[
-                "encoding"
-            ]
-        )
+        encoding = encoding or _detected(data)
         if encoding is None:
             raise NeedscopeError(f"{path}: this is not a text file. Save it as CSV, Excel, JSON or Parquet.")
         return data.decode(encoding).removeprefix(

@@ -1,18 +1,23 @@
 """`needscope.yml`, checked, with the built-in tasks added."""
 
+import codecs
 import re
 import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from needscope.decoding import read_text
 from needscope.errors import NeedscopeError
+from needscope.forums.selectors import checked_selector
 from needscope.workspace import Workspace, read_seed
 
-Files = Annotated[list[Path], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Files = Annotated[list[Path], OneOrMore]
+Texts = Annotated[list[str], OneOrMore]
+Selectors = Annotated[list[Annotated[str, AfterValidator(checked_selector)]], OneOrMore]
 
 
 def identifier(name: str) -> str:
@@ -54,8 +59,51 @@ class Training(Section):
     sample_size: int = Field(default=20_000, ge=100)
 
 
+class Site(Section):
+    """A forum engine, or one site. docs/sites.md describes each field."""
+
+    hosts: Texts = []
+    detect: Texts = []
+    encoding: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    thread_url: re.Pattern[str] | None = None
+    thread_link: Selectors = []
+    title: Selectors = []
+    trail: Selectors = []
+    post: Selectors = []
+    body: Selectors = []
+    post_id: Selectors = []
+    parent_id: Selectors = []
+    author: Selectors = []
+    role: Selectors = []
+    time: Selectors = []
+    quote: Selectors = []
+    drop: Selectors = []
+    removed: Selectors = []
+    questions: bool = False
+    threads: Selectors = []
+    boards: Selectors = []
+    views: Selectors = []
+    next_page: Selectors = []
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (self.hosts or self.detect):
+            raise ValueError("give hosts or detect, to say which pages this is for")
+        if self.thread_url and not self.thread_url.groups:
+            raise ValueError("thread_url needs brackets around the thread's id")
+        if not self.body and (self.post or self.post_id or self.parent_id or self.author or self.role or self.time):
+            raise ValueError("give body too, the selector of a post's text")
+        try:
+            codecs.lookup(self.encoding or "utf-8")
+        except LookupError:
+            raise ValueError(f"{self.encoding} is not an encoding") from None
+        return self
+
+
 class Settings(Section):
     tasks: dict[str, Task] = {}
+    sites: dict[str, Site] = {}
     text: Text = Text()
     privacy: Privacy = Privacy()
     training: Training = Training()

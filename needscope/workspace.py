@@ -60,5 +60,9 @@ class Workspace:
         return self.root / "models"
 
     @property
+    def crawls(self) -> Path:
+        return self.root / "crawls"
+
+    @property
     def logs(self) -> Path:
         return self.root / "logs"

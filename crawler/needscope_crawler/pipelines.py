@@ -1,45 +1,65 @@
-"""Hands a spider's items to intake, the same path that imported files take."""
+"""Hands the spider's posts to intake, the same path that imported files take."""
 
-from typing import Any, Self
+import time
+from typing import Self, cast
 
 from scrapy.crawler import Crawler
 
+from needscope.errors import NeedscopeError
 from needscope.intake.columns import POST_FIELDS, ColumnFinder
-from needscope.intake.importing import import_tables
-from needscope.intake.pending import ImportOptions
 from needscope.intake.post_import import add_posts
 from needscope.intake.tables import table_of_records
-from needscope.workspace import Workspace
+from needscope_crawler.spider import ForumSpider, PageRead
+from needscope_crawler.visiting import Records
 
-POSTS_PER_BATCH = 500
+# What a killed crawl has to fetch again.
+SECONDS_PER_BATCH = 3.0
 
 
 class IntakePipeline:
-    """Items are mappings with a post's fields. They land under the spider's `source`, or else its name."""
-
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.items: list[dict[str, Any]] = []
+        self.records: Records = []
+        self.landed_at = time.monotonic()
+        self.is_broken = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         return cls(crawler)
 
-    def process_item(self, item: dict[str, Any]) -> dict[str, Any]:
-        self.items.append(item)
-        if len(self.items) >= POSTS_PER_BATCH:
+    @property
+    def spider(self) -> ForumSpider:
+        return cast(ForumSpider, self.crawler.spider)
+
+    def process_item(self, item: PageRead) -> PageRead:
+        self.records += item.records
+        if time.monotonic() - self.landed_at >= SECONDS_PER_BATCH:
             self._land()
         return item
 
     def close_spider(self) -> None:
+        """The warehouse is loaded only now, so that a crawl never stands in a build's way."""
         self._land()
+        importer = self.spider.importer
+        print(*self.spider.summary(), *(importer.load() if importer.landing.batches() else ()), sep="\n", flush=True)
 
     def _land(self) -> None:
-        spider = self.crawler.spider
-        if spider is None or not self.items:
+        spider, importer = self.spider, self.spider.importer
+        if self.is_broken:
             return
-        table = table_of_records(next(iter(spider.start_urls), spider.name), enumerate(self.items, 1))
-        source, finder = getattr(spider, "source", spider.name), ColumnFinder(POST_FIELDS, {}, {})
-        result = import_tables(Workspace.current(), source, [table], finder, add_posts, ImportOptions(replace=True))
-        self.items = []
-        spider.logger.info("\n".join(result.report))
+        self.is_broken = True  # Until these posts are safe, nothing may be recorded as done.
+        try:
+            table = table_of_records(spider.crawl.url, enumerate(self.records, 1))
+            table.is_extracted = True
+            [account] = importer.land([table], ColumnFinder(POST_FIELDS, {}, {}), add_posts)
+        except NeedscopeError as error:
+            spider.crawl.error = str(error).partition(" If these are different")[0] + " Use another --source." * (
+                "ids" in str(error)
+            )
+            return
+        spider.crawl.posts += account.total.posts
+        if account.rejected:
+            spider.crawl.posts["kept in raw.rejected_rows"] += sum(map(len, account.rejected.values()))
+        spider.frontier.commit([batch.batch_id for batch in importer.landed])
+        importer.landed.clear()
+        self.records, self.landed_at, self.is_broken = [], time.monotonic(), False

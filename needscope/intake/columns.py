@@ -36,6 +36,8 @@ LABEL_FIELDS = {name: POST_FIELDS[name] for name in ("post_id", "title", "body")
     "label": "labels 标签",
     "labeller": "labeler annotator coder 标注者 标注人",
 }
+# What an extractor adds to those. The last three only serve to find a post's parent and the names in its text.
+EXTRACTED_FIELDS = ("posted_at_text", "fetched_from", "parent_number", "quoted_author", "mentioned")
 ROW_NUMBER = "@row"
 TEXT_FIELDS = ("title", "body")
 
@@ -82,6 +84,10 @@ class ColumnFinder:
 
     def find(self, table: Table) -> Columns:
         columns = Columns()
+        if table.is_extracted:
+            for place, name in enumerate(table.header):
+                (columns.fields if name in (*POST_FIELDS, *EXTRACTED_FIELDS) else columns.attributes)[name] = place
+            return columns
         for name, column in self.mapped.items():
             if column:  # `--map board=` turns a guess off.
                 columns.fields[name] = -1 if column == ROW_NUMBER else _only(table, column, _places(table, column))

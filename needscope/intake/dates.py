@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from typing import Literal
 
+from babel.dates import get_month_names
 from dateutil import parser
 
 from needscope.errors import NeedscopeError
@@ -21,53 +23,69 @@ CHINESE_TIME = re.compile(
 )
 # Offsets in hours. CST is left out: it is both China's time and Chicago's.
 ZONES = {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
-GERMAN_MONTHS = {
-    "januar": 1, "februar": 2, "märz": 3, "mär": 3, "mrz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10,
-    "okt": 10, "dezember": 12, "dez": 12,
-}  # fmt: skip
+MONTH_LANGUAGES = ("fr", "es", "de", "en")
 
 
-class _EnglishAndGerman(parser.parserinfo):
+@cache
+def month_names() -> dict[str, int]:
+    """Full and short names, in lower case and without a dot."""
+    names = {
+        name.lower().rstrip("."): number
+        for language in MONTH_LANGUAGES
+        for width in ("wide", "abbreviated")
+        for number, name in get_month_names(width, locale=language).items()
+    }
+    del names["ago"]  # Spanish for August
+    return names | {"mär": 3, "mrz": 3}
+
+
+class _Multilingual(parser.parserinfo):
     def month(self, name: str) -> int | None:
-        return super().month(name) or GERMAN_MONTHS.get(name.lower())
+        return month_names().get(name.lower())
 
     def jump(self, name: str) -> bool:
         return super().jump(name) or name.lower() in ("um", "uhr")
 
 
-_PARSER = parser.parser(_EnglishAndGerman())
+_PARSER = parser.parser(_Multilingual())
 
 
 def read_dates(name: str, values: Mapping[int, str], order: DateOrder | None) -> dict[int, datetime | None]:
     """The time in each numbered row, in UTC where it names a zone, or None where the text is no date."""
     texts = {row: unicodedata.normalize("NFKC", value) for row, value in values.items() if value}
     day_first = (order or _order_shown(name, texts)) == "dmy"
-    parsed = {text: _parse(text, day_first) for text in set(texts.values())}
+    parsed = {text: parse_date(text, day_first) for text in set(texts.values())}
     return {row: parsed[text] for row, text in texts.items()}
 
 
-def _order_shown(name: str, texts: Mapping[int, str]) -> DateOrder:
-    """Whether 03/04/2020 is in April or March, as the column's other dates show."""
+def orders_shown(texts: Iterable[str]) -> set[DateOrder]:
+    """Whether 03/04/2020 is in April or March, as these dates of the same origin show."""
     shown: set[DateOrder] = set()
-    doubtful = None
-    for row, text in texts.items():
-        if found := DAY_OR_MONTH_FIRST.search(text):
-            first, second = int(found[1]), int(found[3])
-            if (first > 12) != (second > 12):
-                shown.add("dmy" if first > 12 else "mdy")
-            elif first != second and first <= 12:
-                if found[2] == ".":  # Only day-first countries write dots.
-                    shown.add("dmy")
-                doubtful = doubtful or (row, text)
-    if doubtful and len(shown) != 1:
+    for found in filter(None, map(DAY_OR_MONTH_FIRST.search, texts)):
+        first, second = int(found[1]), int(found[3])
+        if (first > 12) != (second > 12):
+            shown.add("dmy" if first > 12 else "mdy")
+        elif found[2] == "." and is_order_doubtful(found[0]):  # Only day-first countries write dots.
+            shown.add("dmy")
+    return shown
+
+
+def is_order_doubtful(text: str) -> bool:
+    found = DAY_OR_MONTH_FIRST.search(text)
+    return bool(found and int(found[1]) != int(found[3]) and max(int(found[1]), int(found[3])) <= 12)
+
+
+def _order_shown(name: str, texts: Mapping[int, str]) -> DateOrder:
+    shown = orders_shown(texts.values())
+    if len(shown) != 1 and (row := next((row for row, text in texts.items() if is_order_doubtful(text)), None)):
         raise NeedscopeError(
-            f"{name}, row {doubtful[0]}: {doubtful[1]} can be read day first or month first, and the other "
+            f"{name}, row {row}: {texts[row]} can be read day first or month first, and the other "
             "dates do not settle it. Add --date-order dmy or --date-order mdy."
         )
     return "dmy" if "dmy" in shown else "mdy"
 
 
-def _parse(text: str, day_first: bool) -> datetime | None:
+def parse_date(text: str, day_first: bool) -> datetime | None:
     try:
         if re.fullmatch(r"\d{5}([.,]\d+)?", text):
             return EXCEL_DAY_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -46,6 +46,7 @@ KEYS = {
     "labels": ("source", "post_id", "task", "labeller"),
     "rejected_rows": ("source", "row_key"),
 }
+ID_COLUMNS = ["post_id", "thread_id", "batch"]
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,10 @@ def as_table(kind: str, records: Sequence[Record]) -> pa.Table:
 class Landing:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace.create()
+        # A crawl lands thousands of batches, so what it has read of them is kept.
+        self._batches: dict[str, Batch] = {}
+        self._ids = SCHEMAS["posts"].empty_table().select(ID_COLUMNS)
+        self._indexed: set[Batch] = set()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -78,16 +83,19 @@ class Landing:
             yield
 
     def batches(self) -> list[Batch]:
-        batches = []
-        for folder in sorted(self.workspace.landing.glob("[0-9]" * 8)):
-            try:
-                fields = json.loads((folder / "batch.json").read_bytes())
-                if fields["format_version"] > FORMAT_VERSION:
-                    raise NeedscopeError(f"{folder} was written by a newer needscope. Upgrade needscope.")
-                batches.append(Batch(**fields))
-            except (OSError, ValueError, KeyError, TypeError):
-                raise _damaged(folder / "batch.json") from None
-        return batches
+        names = sorted(name for name in os.listdir(self.workspace.landing) if len(name) == 8 and name.isdecimal())  # noqa: PTH208
+        self._batches = {name: self._batches.get(name) or self._read_batch(name) for name in names}
+        return list(self._batches.values())
+
+    def _read_batch(self, name: str) -> Batch:
+        path = self.workspace.landing / name / "batch.json"
+        try:
+            fields = json.loads(path.read_bytes())
+            if fields["format_version"] > FORMAT_VERSION:
+                raise NeedscopeError(f"{path.parent} was written by a newer needscope. Upgrade needscope.")
+            return Batch(**fields)
+        except (OSError, ValueError, KeyError, TypeError):
+            raise _damaged(path) from None
 
     def key(self) -> Key:
         return Key.load(self.workspace, {batch.key_fingerprint for batch in self.batches()})
@@ -95,20 +103,32 @@ class Landing:
     def next_number(self) -> int:
         return max((batch.batch for batch in self.batches()), default=0) + 1
 
-    def read(self, batch: Batch, kind: str) -> pa.Table:
+    def read(self, batch: Batch, kind: str, columns: list[str] | None = None) -> pa.Table:
         path = self._folder(batch.batch) / f"{kind}.parquet"
         try:
             with path.open("rb") as file:
-                return pq.ParquetFile(file).read()
+                return pq.ParquetFile(file).read(columns)
         except (OSError, pa.ArrowException):
             raise _damaged(path) from None
 
-    def stored(self, kind: str, source: str, where: pc.Expression | None = None) -> list[Record]:
+    def stored(self, kind: str, source: str) -> list[Record]:
         """A source's rows of one kind, oldest first, so that the last one with a key is its current state."""
-        tables = (self.read(batch, kind) for batch in self.batches() if batch.source == source)
-        return [row for table in tables for row in (table if where is None else table.filter(where)).to_pylist()]
+        return [row for batch in self.batches() if batch.source == source for row in self.read(batch, kind).to_pylist()]
 
-    def write(self, number: int, source: str, key: Key, records: Mapping[str, Sequence[Record]]) -> None:
+    def posts_near(self, source: str, ids: Collection[str]) -> list[Record]:
+        """Likewise, the posts that have one of these ids, or whose thread has."""
+        batches = [batch for batch in self.batches() if batch.source == source]
+        if unread := [batch for batch in batches if batch not in self._indexed]:
+            arrived = [self.read(batch, "posts", ID_COLUMNS) for batch in unread]
+            self._ids = pa.concat_tables([self._ids, *arrived]).combine_chunks()
+            self._indexed.update(unread)
+        wanted = pa.array(ids, pa.string())
+        near = pc.field("post_id").isin(wanted) | pc.field("thread_id").isin(wanted)
+        numbers = set(self._ids.filter(near)["batch"].to_pylist())
+        tables = (self.read(batch, "posts").filter(near) for batch in batches if batch.batch in numbers)
+        return [row for table in tables for row in table.to_pylist()]
+
+    def write(self, number: int, source: str, key: Key, records: Mapping[str, Sequence[Record]]) -> Batch:
         """Land a batch whole or not at all. The caller holds the lock."""
         draft = self.workspace.landing / ".draft"
         shutil.rmtree(draft, ignore_errors=True)
@@ -128,6 +148,7 @@ class Landing:
             raise NeedscopeError(
                 f"{draft.parent} cannot be written ({error.strerror}). Nothing was imported."
             ) from None
+        return batch
 
     def _folder(self, number: int) -> Path:
         return self.workspace.landing / f"{number:08}"

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from needscope.errors import NeedscopeError
 from needscope.intake.columns import TEXT_FIELDS, Columns
 from needscope.intake.dates import DateOrder
-from needscope.intake.landing import KEYS, Landing, Record
+from needscope.intake.landing import KEYS, Batch, Landing, Record
 from needscope.intake.privacy import Privacy
 from needscope.intake.pseudonyms import Key
 from needscope.intake.tables import Row, Table
@@ -41,28 +42,34 @@ class Outcome:
         self.rejected.append(Row(row.number, row.cells, reason))
 
 
+def check_source(source: str) -> None:
+    if not re.fullmatch(r"\w[\w .-]{0,79}", source):
+        raise NeedscopeError(f"{source!r} cannot name a source. Use letters, digits, spaces, dots and dashes.")
+
+
 class PendingBatch:
     """The caller holds the landing's lock from here until `land`."""
 
     def __init__(self, landing: Landing, key: Key, settings: Settings, source: str, options: ImportOptions) -> None:
-        if not re.fullmatch(r"\w[\w .-]{0,79}", source):
-            raise NeedscopeError(f"{source!r} cannot name a source. Use letters, digits, spaces, dots and dashes.")
-        self.landing, self.key, self.settings, self.source, self.options = (
-            landing,
-            key,
-            settings,
-            source,
-            options,
-        )
+        self.landing, self.key, self.settings, self.source, self.options = landing, key, settings, source, options
         self.number = landing.next_number()
         self.privacy = Privacy(key, source, settings.privacy.keep_author_names)
         self.records: dict[str, dict[tuple[str, ...], list[Record]]] = {kind: {} for kind in KEYS}
+        self._threads: dict[str, set[str]] = defaultdict(set)
 
     def add(self, kind: str, table: Table, *records: Record) -> None:
         """Add records that share a key, in place of any that this batch already had for it."""
         own = {"source": self.source, "fetched_from": table.name, "batch": self.number}
         complete: list[Record] = [own | record for record in records]
         self.records[kind][tuple(complete[0][name] for name in KEYS[kind])] = complete
+        if kind == "posts":
+            self._threads[complete[0]["thread_id"]].add(complete[0]["post_id"])
+
+    def posts_near(self, ids: Collection[str]) -> dict[str, Record]:
+        """The current state, landed or pending, of the posts and the whole threads that have these ids."""
+        keys = [(self.source, post_id) for name in ids for post_id in (name, *self._threads.get(name, ()))]
+        pending = [post for key in keys for post in self.records["posts"].get(key, ())]
+        return {post["post_id"]: post for post in self.landing.posts_near(self.source, ids) + pending}
 
     def rows(self, kind: str) -> list[Record]:
         return [record for records in self.records[kind].values() for record in records]
@@ -75,11 +82,11 @@ class PendingBatch:
                 record = {"row_key": row_key, "row_number": row.number, "reason": row.fault, "cells": cells}
                 self.add("rejected_rows", table, record)
 
-    def land(self) -> bool:
-        """Whether there was anything new to land."""
-        if new := any(self.records.values()):
-            self.landing.write(self.number, self.source, self.key, {kind: self.rows(kind) for kind in KEYS})
-        return new
+    def land(self) -> list[Batch]:
+        """The batch, or none if nothing was new."""
+        if not any(self.records.values()):
+            return []
+        return [self.landing.write(self.number, self.source, self.key, {kind: self.rows(kind) for kind in KEYS})]
 
     def _private_cells(self, table: Table, columns: Columns, cells: list[str]) -> list[str | None]:
         names = list(table.header)

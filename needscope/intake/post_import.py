@@ -4,9 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
+from needscope.forums.times import is_relative
 from needscope.intake.columns import TEXT_FIELDS, Columns, no_text_column
 from needscope.intake.edits import is_same_post, refuse_collisions
 from needscope.intake.label_import import LabelImport
@@ -14,15 +12,16 @@ from needscope.intake.labels import YES_NO_TASKS, text_key
 from needscope.intake.landing import SCHEMAS, Record
 from needscope.intake.pending import Outcome, PendingBatch
 from needscope.intake.posts import Sighting, fill_threads, sightings
+from needscope.intake.quoting import Parents
 from needscope.intake.tables import Row, Table
 
-MASKED_FIELDS = (*TEXT_FIELDS, "quoted_text", "posted_at_text")
+MASKED_FIELDS = (*TEXT_FIELDS, "quoted_text", "posted_at_text", "author_role")
 CONTENT = [name for name in SCHEMAS["posts"].names if name not in ("fetched_from", "batch")]
 ID_TAKEN = "an earlier row has the same id and another text; if that column is no post id, add --map post_id="
 
 
 def add_posts(batch: PendingBatch, table: Table, columns: Columns) -> Outcome:
-    if not columns.fields.keys() & set(TEXT_FIELDS):
+    if not (table.is_extracted or columns.fields.keys() & set(TEXT_FIELDS)):
         raise no_text_column(table)
     outcome = Outcome()
     rows = []
@@ -46,7 +45,7 @@ def add_posts(batch: PendingBatch, table: Table, columns: Columns) -> Outcome:
                 outcome.posts["repeated in the file"] += 1
                 post["position"] = earlier["position"]
             posts[post["post_id"]] = post
-        if first.fields.get("posted_at_text"):
+        if own[0]["posted_at_text"] and not own[0]["posted_at"]:
             outcome.undated.append(first.row.number)
         if labels:
             for task, cells in labels.cells_by_task(first.row).items():
@@ -71,9 +70,7 @@ def _stored_near(batch: PendingBatch, seen: Sequence[Sighting]) -> dict[str, Rec
     """The current state of these posts, of their parents and of the rest of their threads."""
     ids = {sighting.post_id for sighting in seen}
     ids |= {sighting.fields.get(name, "") for sighting in seen for name in ("parent_id", "thread_id")}
-    wanted = pa.array(ids, pa.string())
-    near = pc.field("post_id").isin(wanted) | pc.field("thread_id").isin(wanted)
-    return {post["post_id"]: post for post in batch.landing.stored("posts", batch.source, near) + batch.rows("posts")}
+    return batch.posts_near(ids)
 
 
 def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored: Mapping[str, Record]) -> list[Record]:
@@ -83,18 +80,26 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
     records = []
     for position, sighting in enumerate(seen, len(batch.records["posts"])):
         record = stored.get(sighting.post_id) or blank | {"post_id": sighting.post_id, "position": position}
+        if record["posted_at"] and is_relative(sighting.fields.get("posted_at_text", "")):
+            # "2 days ago" will read "3 months ago" one day. The first sight is the most exact.
+            del sighting.fields["posted_at"], sighting.fields["posted_at_text"]
         record = record | {name: value or None for name, value in sighting.fields.items()}
         if "author" in record:
             record["author_key"] = privacy.author_key(record.pop("author") or "")
         texts = {name: sighting.fields[name] for name in TEXT_FIELDS if name in sighting.fields}
         record["text_key"] = text_key(batch.key, texts, record["text_key"])
-        records.append(record | {"fetched_from": table.name, "batch": batch.number})
+        origin = sighting.fields.get("fetched_from") or table.name
+        records.append(record | {"fetched_from": origin, "batch": batch.number})
     fill_threads(records, stored)
 
     members: dict[str, set[str]] = defaultdict(set)
     for post in (*records, *stored.values()):
         members[post["thread_id"]].add(post["author_key"])
     names = {sighting.fields.get("author", "") for sighting in seen}
+    for sighting, record in zip(seen, records, strict=True):
+        if mentioned := sighting.fields.get("mentioned"):
+            names.update(json.loads(mentioned))
+            members[record["thread_id"]].update(filter(None, map(privacy.author_key, json.loads(mentioned))))
     named = {None, *map(privacy.author_key, names)}
     unnamed = {thread: keys - named for thread, keys in members.items()}
     for sighting, record in zip(seen, records, strict=True):
@@ -112,4 +117,17 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
             for name, value in sighting.attributes.items():
                 attributes[name] = privacy.attribute(name, value, members[record["thread_id"]])
             record["attributes"] = json.dumps(attributes, ensure_ascii=False, sort_keys=True)
+    if table.is_extracted:
+        _name_parents(batch, records, stored)
     return records
+
+
+def _name_parents(batch: PendingBatch, records: Sequence[Record], stored: Mapping[str, Record]) -> None:
+    """A quotation says more than a place under the opening post, and less than any other parent."""
+    parents = Parents({**stored, **{record["post_id"]: record for record in records}}.values())
+    for record in records:
+        if record["parent_number"]:
+            record["parent_id"] = parents.numbered(record, record["parent_number"])
+        elif record["quoted_author"] and record["parent_id"] in (None, record["thread_id"]):
+            author_key = batch.privacy.author_key(record["quoted_author"])
+            record["parent_id"] = parents.quoted(record, author_key) or record["parent_id"]

@@ -69,7 +69,7 @@ def sightings(
             continue
         if "posted_at" in fields:
             text, fields["posted_at"] = fields["posted_at"], dates.get(row.number)
-            fields["posted_at_text"] = "" if fields["posted_at"] or text.casefold() in NO_VALUE else text
+            fields.setdefault("posted_at_text", "" if fields["posted_at"] or text.casefold() in NO_VALUE else text)
         identity = [
             fields.get(name) or None for name in ("thread_id", "parent_id", "author", "posted_at", *TEXT_FIELDS)
         ]

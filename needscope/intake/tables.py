@@ -23,7 +23,8 @@ from needscope.errors import NeedscopeError
 
 SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"}
 JSON_FILES = {".json", ".jsonl", ".ndjson"}
-UNREAD = {".html", ".htm", ".xml", ".pdf", ".doc", ".docx", ".zip", ".gz", ".zst"}
+PAGES = {".html", ".htm", ".xhtml"}
+UNREAD = {".mhtml", ".mht", ".webarchive", ".xml", ".pdf", ".doc", ".docx", ".zip", ".gz", ".zst"}
 DELIMITERS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 HEADER_WITHIN_ROWS = 30
 
@@ -48,6 +49,10 @@ class Table:
     header: list[str]
     rows: list[Row]
     notes: list[str] = field(default_factory=list)
+    # Made by an extractor and not by a person, so its columns need no guessing.
+    is_extracted: bool = False
+    # A part of a streamed file, which the next table continues.
+    is_continued: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,12 @@ def read_table(path: Path, is_name: IsColumnName, options: ReadOptions) -> Table
         raise NeedscopeError(
             f"{path}: {'this is a folder; name the files in it' if path.is_dir() else 'no such file'}."
         )
+    if suffix in PAGES:
+        raise NeedscopeError(f"{path}: a saved page has no columns to name. Import it without --map and --label.")
     if suffix in UNREAD:
-        raise NeedscopeError(f"{path}: {suffix} files are not read. Use CSV, TSV, Excel, JSON or Parquet.")
+        raise NeedscopeError(
+            f"{path}: {suffix} files are not read as tables. Unpack it, or save it as CSV, Excel, JSON, Parquet or HTML."
+        )
     if suffix in SPREADSHEETS:
         table = _spreadsheet(path, is_name, options)
     elif suffix == ".parquet":
@@ -242,7 +251,7 @@ def _json(path: Path, text: str) -> Table:
         raise NeedscopeError(f"{path}: the JSON is nested too deeply to be a table.") from None
     except json.JSONDecodeError as error:
         lines = [
-            (number, _json_line(line)) for number, line in enumerate(io.StringIO(text, newline=None), 1) if line.strip()
+            (number, json_line(line)) for number, line in enumerate(io.StringIO(text, newline=None), 1) if line.strip()
         ]
         objects = [isinstance(record, dict) for _, record in lines]
         if lines and not (objects[0] or (path.suffix.lower() != ".json" and any(objects))):
@@ -261,11 +270,12 @@ def _json(path: Path, text: str) -> Table:
     return table_of_records(path.name, enumerate(records, 1))
 
 
-def _json_line(line: str) -> Any:
+def json_line(line: str | bytes) -> Any:
+    """Its value, or else its text."""
     try:
         return json.loads(line, strict=False, parse_float=Decimal)
-    except (json.JSONDecodeError, RecursionError):
-        return line
+    except (ValueError, RecursionError):
+        return line if isinstance(line, str) else line.decode("utf-8", "replace")
 
 
 def table_of_records(name: str, records: Iterable[tuple[int, Any]]) -> Table:

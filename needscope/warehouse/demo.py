@@ -36,4 +36,4 @@ def load_demo(connection: duckdb.DuckDBPyConnection, landing: Landing) -> None:
     add_posts(pending, table, finder.find(table))
     raw.reset(connection)
     batch = Batch.new(pending.number, DEMO_SOURCE, pending.key, batch_id)
-    raw.append(connection, batch, {kind: as_table(kind, pending.rows(kind)) for kind in KEYS})
+    raw.append(connection, [batch], {kind: as_table(kind, pending.rows(kind)) for kind in KEYS})

@@ -17,6 +17,10 @@ TABLE_ROWS = 1000
 
 
 def run_query(workspace: Workspace, query: str, format: Format, out: TextIO) -> None:
+    if _is_behind(workspace):  # After a crawl that was killed, or an import during a build.
+        from needscope.warehouse.raw import load_when_free
+
+        load_when_free(workspace)
     if not workspace.warehouse.exists():
         raise NeedscopeError(f"{workspace.root} has no warehouse yet. Run `needscope build`, or set NEEDSCOPE_HOME.")
     try:
@@ -34,6 +38,15 @@ def run_query(workspace: Workspace, query: str, format: Format, out: TextIO) -> 
     except duckdb.Error as error:
         unbuilt = isinstance(error, duckdb.CatalogException) and "marts" in query.lower()
         raise NeedscopeError(f"{error}" + "\nThe marts are made by `needscope build`." * unbuilt) from None
+
+
+def _is_behind(workspace: Workspace) -> bool:
+    landed = len(list(workspace.landing.glob("[0-9]" * 8)))
+    try:
+        with duckdb.connect(workspace.warehouse, read_only=True) as connection:
+            return landed > len(connection.sql("from raw.batches where batch_id not like 'demo-%'").fetchall())
+    except duckdb.Error:
+        return bool(landed)
 
 
 def _export(cursor: duckdb.DuckDBPyConnection, format: Format, out: TextIO) -> None:

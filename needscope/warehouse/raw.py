@@ -1,6 +1,6 @@
 """Keeps the warehouse's `raw` schema equal to the latest state of `landing/`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import duckdb
 import pyarrow as pa
@@ -8,6 +8,8 @@ import pyarrow as pa
 from needscope.intake.landing import KEYS, Batch, Landing, as_table
 from needscope.workspace import Workspace
 
+# A crawl lands many small batches, which load faster together.
+BATCHES_PER_LOAD = 20
 BUILT_SCHEMAS = ("staging", "intermediate", "marts")
 # BI drivers are on DuckDB 1.x, which cannot open the default format of 2.x.
 CONNECTION_SETTINGS: dict[str, str | bool | int | float | list[str]] = {"storage_compatibility_version": "v1.2.0"}
@@ -42,8 +44,11 @@ def load_batches(connection: duckdb.DuckDBPyConnection, landing: Landing) -> Non
     if loaded is None or loaded != [batch.batch_id for batch in batches[: len(loaded)]]:
         reset(connection)  # It holds the demo, or a batch that has left the record.
         loaded = []
-    for batch in batches[len(loaded) :]:
-        append(connection, batch, {kind: landing.read(batch, kind) for kind in KEYS})
+    waiting = batches[len(loaded) :]
+    for start in range(0, len(waiting), BATCHES_PER_LOAD):
+        group = waiting[start : start + BATCHES_PER_LOAD]
+        tables = {kind: pa.concat_tables([landing.read(batch, kind) for batch in group]) for kind in KEYS}
+        append(connection, group, tables)
 
 
 def reset(connection: duckdb.DuckDBPyConnection) -> None:
@@ -61,17 +66,19 @@ def reset(connection: duckdb.DuckDBPyConnection) -> None:
     connection.commit()
 
 
-def append(connection: duckdb.DuckDBPyConnection, batch: Batch, tables: Mapping[str, pa.Table]) -> None:
+def append(connection: duckdb.DuckDBPyConnection, batches: Sequence[Batch], tables: Mapping[str, pa.Table]) -> None:
     connection.begin()
     for kind, table in tables.items():
         if table.num_rows:
             connection.register("arriving", table)
             same_key = " and ".join(f"stored.{name} = arriving.{name}" for name in KEYS[kind])
             connection.execute(f"delete from raw.{kind} as stored using arriving where {same_key}")
-            connection.execute(f"insert into raw.{kind} by name from arriving")
-    connection.execute(
+            is_latest = f"batch = max(batch) over (partition by {', '.join(KEYS[kind])})"
+            latest = f"qualify {is_latest}" if len(batches) > 1 else ""
+            connection.execute(f"insert into raw.{kind} by name from arriving {latest}")
+    connection.executemany(
         "insert into raw.batches values (?, ?, ?, ?)",
-        [batch.batch, batch.batch_id, batch.source, batch.landed_at],
+        [[batch.batch, batch.batch_id, batch.source, batch.landed_at] for batch in batches],
     )
     connection.commit()
     connection.unregister("arriving")
