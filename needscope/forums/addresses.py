@@ -88,6 +88,6 @@ def shape(url: str) -> str:
     *folders, last = parts.path.strip("/").split("/")
     is_script = bool(parts.query) and not re.search(r"\d", last)
     path = [re.sub(r".*[\d%].*|.*-.*-.*", "*", folder) for folder in folders] + [last if is_script else "*"]
-    lead = re.match(r"[a-z]+(?=[-_]?\d)", last)
+    lead = re.match(r"(view|show)?(thread|topic|forum|board|[tfq])(?=[-_]?\d[\d_-]*(\.\w+)?$)", last)
     names = sorted(re.sub(r"=.*|\d.*", "", part) for part in parts.query.split("&"))
     return "/".join(path) + (lead[0] if lead else "") + "?" + "&".join(names)

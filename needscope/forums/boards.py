@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
 
 from lxml.etree import _Element as Element
 
@@ -11,11 +13,11 @@ from needscope.forums.addresses import ACTION, LOGIN, PROFILE, local_part, shape
 from needscope.forums.bodies import linked_post
 from needscope.forums.bylines import time_code
 from needscope.forums.frames import frames_around
-from needscope.forums.outline import Node, Span, span, without
+from needscope.forums.outline import Node, Outline, Span, is_in, span, without
 from needscope.forums.page import Page
 from needscope.forums.paging import NEXT_WORDS
 from needscope.forums.reading import Listed
-from needscope.forums.selectors import matches, select_all, text_of
+from needscope.forums.selectors import matches, select_all
 from needscope.forums.times import Clock, find_times, is_time
 from needscope.settings import Site
 
@@ -42,48 +44,58 @@ def declared_lists(page: Page, site: Site, clock: Clock) -> tuple[list[Listed], 
 
 def found_lists(page: Page, clock: Clock) -> tuple[list[Listed], list[str]]:
     """The rows' links may lead to threads or, on a forum's front page, to boards. Fetching them tells."""
-    outline, links = page.outline, dict(_links(page))
-    groups: dict[object, list[Element]] = defaultdict(list)
-    for link, url in links.items():
-        groups[link.path, shape(url)].append(link.element)
-    options = [_first_of_each(page, elements) for elements in groups.values()]
-    if not (scores := [_score(page, option) for option in options]) or not max(scores):
+    links, own = dict(_links(page)), shape(page.url)
+    kinds = {link: shape(url) for link, url in links.items()}
+    groups: dict[object, list[Node]] = defaultdict(list)
+    for link, kind in kinds.items():
+        # A thread's address may hold its board's name, so only the first folder has to agree.
+        groups[link.path, kind == own, re.sub(r"(?<=/)[^/]*/", "/", kind), link.element.get("class", "")[:6]].append(
+            link
+        )
+    options = []
+    for group in groups.values():
+        found = _first_of_each(page, [link.element for link in group])
+        options.append(_Column(kinds[group[0]], found, _score(page, found)))
+    if not (top := max((option.score for option in options), default=0)):
         return [], []
-    best = options[scores.index(max(scores))]
-    rows = [part for frame in frames_around(outline, list(best)) for part in frame.spans]
-    # A board's row also names its latest thread, often at greater length. The row's first link is its subject.
-    for option in options if len(best) > 1 else ():
-        inside = [link for link in option if any(start <= link.start < end for start, end in rows)]
-        if len(inside) >= len(best) and _is_before(option, best) and _score(page, option) > 0.3 * max(scores):
-            best = option
-    kind = shape(next(iter(best.values())))
-    is_specific = all(re.search(r"\d", local_part(url)) for url in best.values()) or kind.count("/") > 0
-    # Pinned threads have a table of their own.
+    options = [option for option in options if option.score > 0.2 * top or (option.kind != own and option.score > 20)]
+    # Links of this page's own kind are to boards, unless there are no others.
+    best = _subject(page, max(options, key=lambda option: (option.kind != own, option.score)), options)
+    # Pinned threads and sub-boards stand apart from the rest.
+    paths = {link.path for link in best.links}
+    is_telling = best.kind.count("/") or not best.kind.endswith("*?")
     alike = [
-        link.element
-        for link, url in links.items()
-        if link in best
-        or (is_specific and shape(url) == kind and _is_row(page, link) and not _is_within(link, rows, best))
+        link
+        for link in links
+        if link in best.links
+        or (kinds[link] == best.kind and (link.path in paths or (is_telling and _is_row(page, link))))
     ]
-    chosen = _first_of_each(page, alike)
-    own = shape(page.url)
     boards = [
         url
         for link, url in links.items()
-        if own != kind
-        and shape(url) == own
-        and link.start < next(iter(best)).start
-        and _is_row(page, link, counted=True)
+        if best.kind != own == kinds[link] and link.start < best.start and _is_row(page, link)
     ]
-    return _rows(page, chosen, clock, ()), list(dict.fromkeys(boards))
+    return _rows(page, _first_of_each(page, [link.element for link in alike]), clock, ()), list(dict.fromkeys(boards))
 
 
-def _is_before(links: Mapping[Node, str], others: Mapping[Node, str]) -> bool:
-    return next(iter(links)).start < next(iter(others)).start
+@dataclass
+class _Column:
+    """Links that stand in the same place of their rows, and whose addresses have one shape."""
+
+    kind: str
+    links: dict[Node, str]
+    score: float
+
+    @property
+    def start(self) -> int:
+        return next(iter(self.links)).start
 
 
-def _is_within(link: Node, rows: Sequence[Span], others: Collection[Node]) -> bool:
-    return len(others) > 1 and any(start <= link.start < end for start, end in rows)
+def _subject(page: Page, best: _Column, options: Sequence[_Column]) -> _Column:
+    """A board's row also names its latest thread, often at greater length. A row is about its first link."""
+    rows = [part for spans in _row_spans(page, best.links) for part in spans]
+    fitting = [option for option in options if sum(is_in(link, rows) for link in option.links) >= len(best.links)]
+    return min(fitting, key=lambda option: option.start, default=best)
 
 
 def _links(page: Page) -> Iterator[tuple[Node, str]]:
@@ -112,75 +124,97 @@ def _score(page: Page, links: Mapping[Node, str]) -> float:
     outline = page.outline
     titles = {outline.text(link): link for link in links}  # "Read more" counts once.
     return sum(
-        min(outline.size(link), 25)
+        min(10 + outline.size(link), 30)
         * (2 if FORUM_PATH.search(path := local_part(links[link])) else 1 if re.search(r"\d|-.*-", path) else 0.2)
-        * (1 if _is_row(page, link, counted=True) else 0.3)
+        * (1 if _is_row(page, link) else 0.3)
         * (0.5 if linked_post(link.element.get("href", "")) else 1)
         for link in titles.values()
     )
 
 
-def _is_row(page: Page, link: Node, counted: bool = False) -> bool:
-    """Whether the link heads a row that says more about it: a date or a count, or with `counted` a count."""
+def _row_of(page: Page, link: Node) -> Node | None:
+    """The smallest element around a link that also has a count or a date."""
     outline = page.outline
-    for node in list(link.ancestors())[:5]:
-        rest = without([span(node)], [span(link)])
-        texts = [other for other in outline.within(*rest) if other.text] if outline.size(node) < 900 else []
-        if texts and any(re.search(r"\d", other.text) for other in texts):
-            return not node.parent or sum(other.path == link.path for other in outline.within(*rest)) < 2
-        if node.tag in ("li", "tr"):
-            return not counted and node.parent is not None and bool(outline.count_dates(span(node.parent)))
-    return False
+    for node in islice(link.ancestors(), 8):
+        if outline.size(node) > 1200 or not node.parent:
+            break
+        rest = outline.within(*without([span(node)], [span(link)]))
+        if any(other in outline.dates or (not other.in_link and re.search(r"\d", other.text)) for other in rest):
+            return node
+    return None
+
+
+def _is_row(page: Page, link: Node) -> bool:
+    """As against an entry of a menu, which shares its surroundings with many like it."""
+    row = _row_of(page, link)
+    return bool(row and sum(node.path == link.path for node in page.outline.within(span(row))) < 4)
+
+
+def _row_spans(page: Page, links: Collection[Node]) -> Iterator[list[Span]]:
+    frames = frames_around(page.outline, list(links))
+    wide = {frame.under for frame in frames} | {frame for frame in frames if not frame.box.parent}
+    for frame in frames:
+        if frame in wide:  # Nothing bounds the only row of a list.
+            row = _row_of(page, frame.body) or frame.body
+            bounds = (
+                node
+                for node in islice(row.ancestors(), 6)
+                if node.parent and page.outline.size(node) < page.outline.size(row) + 80
+            )
+            yield [span([row, *bounds][-1])]
+        else:
+            yield frame.spans
 
 
 def _rows(page: Page, links: Mapping[Node, str], clock: Clock, views: Collection[Element]) -> list[Listed]:
     outline, listed = page.outline, []
-    for frame in frames_around(outline, list(links)):
-        link, spans = frame.body, frame.spans
-        if frame.under or not frame.box.parent or any(node.tag in ("li", "tr") for node in link.ancestors()):
-            row = next((node for node in link.ancestors() if node.tag in ("li", "tr") and frame.box.holds(node)), None)
-            spans = [span(row)] if row and outline.count_dates(span(row)) else spans
+    headings = [node.parent for node in outline.nodes if node.parent and VIEWS.fullmatch(node.text)]
+    columns = {
+        _column(heading) for heading in headings if not re.search(r"\d", outline.text(_cell(heading).parent or heading))
+    }
+    for (link, url), spans in zip(links.items(), _row_spans(page, links), strict=True):
         nodes, skip_until = [], 0
         for node in outline.within(*without(spans, [span(link)])):
-            if node.start >= skip_until and not node.text and (node.element in views or _counts_views(page, node)):
+            if node.start < skip_until:
+                continue
+            if not node.text and (node.element in views or _counts_views(outline, node, columns)):
                 skip_until = node.end
-            elif node.start >= skip_until:
+            else:
                 nodes.append(node)
         codes = [code for node in nodes if node in outline.dates and (code := time_code(node.element))]
         text = " ".join(node.text for node in nodes if node.text)
         times = list(find_times(text))
         clock.learn_order([found[0] for found in times])
-        moments = [clock.read_code(code) or clock.read(code) for code in codes] or [
-            clock.read(found[0]) for found in times
-        ]
+        moments = [clock.read_code(code) or clock.read(code) for code in codes or [found[0] for found in times]]
         for found in reversed(times):  # "5 minutes ago" changes by itself.
             text = text[: found.start()] + "|" + text[found.end() :]
         text = _without_views(text)
         targets = [page.absolute(node.element.get("href", "")) for node in nodes if node.tag == "a"]
         stamp = fingerprint(outline.text(link), text, codes, [found[0] for found in times if not found["ago"]], targets)
         is_counted = bool(re.search(COUNT, text))
-        listed.append(
-            Listed(links[link], thread_key(links[link]), stamp, is_counted, max(filter(None, moments), default=None))
-        )
+        listed.append(Listed(url, thread_key(url), stamp, is_counted, max(filter(None, moments), default=None)))
     return listed
 
 
-def _counts_views(page: Page, node: Node) -> bool:
+def _counts_views(outline: Outline, node: Node, columns: Collection[int]) -> bool:
     """A count of views rises with every crawl. It is known by its class, its label or its column's heading."""
-    if page.outline.size(node) > 30 or len(re.findall(COUNT, text := page.outline.text(node))) != 1:
+    if outline.size(node) > 30 or len(re.findall(COUNT, text := outline.text(node))) != 1:
         return False
-    around = [f"{inner.names} {inner.element.get('title', '')}" for inner in page.outline.within(span(node))]
+    around = [f"{inner.names} {inner.element.get('title', '')}" for inner in outline.within(span(node))]
     if any(map(VIEW_NAME.search, around)) or (VIEWS.search(text) and len(text.split()) <= 3):
         return True
-    if node.tag != "td" or (table := next(node.element.iterancestors("table"), None)) is None:
-        return False
-    headings = [cell for cell in next(table.iter("tr")) for _ in range(_width(cell))]
-    column = sum(map(_width, node.element.itersiblings(preceding=True)))
-    return column < len(headings) and bool(VIEWS.fullmatch(text_of(headings[column])))
+    return bool(columns and re.fullmatch(COUNT, text, re.I) and _cell(node) is node and _column(node) in columns)
 
 
-def _width(cell: Element) -> int:
-    return int(width) if re.fullmatch(r"\d\d?", width := cell.get("colspan", "")) else 1
+def _cell(node: Node) -> Node:
+    while node.parent and len(node.parent.element) == 1:
+        node = node.parent
+    return node
+
+
+def _column(node: Node) -> int:
+    """Counted from the right, since a row's first heading often spans several cells."""
+    return len(list(_cell(node).element.itersiblings()))
 
 
 def _without_views(text: str) -> str:

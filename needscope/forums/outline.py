@@ -21,7 +21,7 @@ MARGIN = re.compile(
     r"($|[\s_-])|crumb"
 )
 BODY_NAME = re.compile(r"text|body|content|message|msg|comment|post|answer|question|reply|beitrag|inhalt|desc|detail")
-NO_WORDS = re.compile(r"[-_=*|·• ]+|\d\d?[:h]\d\d( ?[ap]m)?", re.I)
+NO_WORDS = re.compile(r"[-_=*|·•#,. \d]+|\d\d?[:h]\d\d( ?[ap]m)?", re.I)
 LAYOUT = re.compile(r"(has|with|no|without)[_-]*(side|nav|menu|footer|banner|ads)|layout")
 AUTHOR = re.compile(
     r"author|autor|user-?_?(name|link)|nick|poster|creator|byline|(^|[\s_-])(user|name|member|by|doctor)($|\s)"

@@ -20,6 +20,7 @@ REPLY_NAME = re.compile(r"comment|answer|repl|antwort|kommentar|response")
 NO_BODY = frozenset(["#text", "a", "b", "br", "h1", "h2", "h3", "h4", "i", "img", "option", "strong", "time"])
 APART = frozenset(["td", "th", "h1", "h2", "h3", "h4", "header", "footer", "aside", "dl", "nav", "form"])
 PERMALINK = re.compile(r"\W*(re|aw|post|reply|comment|permalink|link|in reply|view|beitrag)\b.*|[\W\d]*", re.I)
+ROW_TITLE = re.compile(r"(forum|board|topic|thread|question)[-_]*(title|name)")
 GROUPS_TO_TRY = 40
 
 
@@ -30,11 +31,11 @@ def find_frames(page: Page) -> tuple[list[Frame], Frame | None, bool]:
     frames, lists = _best_group(page, groups)
     narrowed = _narrowed(outline, frames, groups)
     # Two or three boxes of a page's layout can look alike by chance.
-    if len(frames) > 4 or _are_posts(outline, narrowed):
+    if _are_posts(outline, narrowed):
         before = (0, min(frame.spans[0][0] for frame in frames))
         opener = None if split_page(page.url)[1] else lone_post(page, before, lists, is_extra=True)
         return narrowed, opener, bool(lists)
-    if not (found := lone_post(page, (0, len(outline.nodes)), lists)):
+    if not (found := lone_post(page, (0, len(outline.nodes)), lists)) or _is_lone_row(page, found):
         return [], None, bool(lists)
     if earlier := lone_post(page, (0, found.spans[0][0]), lists, is_extra=True):
         return [found], earlier, bool(lists)
@@ -186,6 +187,24 @@ def _are_boxes_of_lists(page: Page, frames: Sequence[Frame], groups: Sequence[Se
     return 2 * sum(sum(is_in(row, _own(frame)) for row in rows) > 2 for frame in crowded) >= max(2, len(frames) - 1)
 
 
+def _is_heading(link: Node) -> bool:
+    line = (link, *islice(link.ancestors(), 2))
+    return any(node.tag in ("h2", "h3", "h4") or ROW_TITLE.search(node.names) for node in line)
+
+
+def _is_lone_row(page: Page, frame: Frame) -> bool:
+    """A list of one board has a description and the byline of its last post, under a link to it."""
+    outline = page.outline
+    links = (node for node in outline.within(*frame.spans) if node.tag == "a" and node.start < frame.body.end)
+    return outline.content(span(frame.body)) < 300 and any(
+        _is_heading(link)
+        and outline.size_between(link, frame.body) < 20
+        and page.title not in outline.text(link)
+        and _title_link(page, Frame(link, link, [span(link)]))
+        for link in links
+    )
+
+
 def _title_link(page: Page, frame: Frame) -> tuple[str, str] | None:
     outline = page.outline
     early = min(80, max(25, 0.3 * outline.content(*frame.spans)))
@@ -196,7 +215,9 @@ def _title_link(page: Page, frame: Frame) -> tuple[str, str] | None:
         if not (url := page.onward(href)) or thread_key(url).startswith(f"{thread_key(page.url)}/post"):
             continue
         path, words = local_part(url), len(text.split()) + (outline.size(node) - len(text)) / 4
-        is_title = words >= 3 or (re.search(r"\d", path) and (words >= 2 or re.search("t(opic|hread)", path)))
+        has_id = re.search(r"\d", re.sub(r"%..", "", path))
+        is_title = _is_heading(node) or (words >= 3 and (has_id or "=" not in path))
+        is_title = is_title or (has_id and (words >= 2 or re.search("t(opic|hread)|forum|board", path)))
         is_byline = len(text) < 20 and PERMALINK.fullmatch(text)
         is_own = thread_key(url) == thread_key(page.url) or (linked_post(href) and page.title in text)
         in_sentence = node.parent and any(
