@@ -36,7 +36,8 @@ def measure(skin: str, size: int) -> None:
     forum = Forum(size)
     with empty_workspace() as workspace, Server(getattr(forum, skin), FAULT_RATE) as server:
         crawl = ("needscope", "crawl", server.url + START_PATHS[skin], "--source", "forum")
-        began, builds = time.perf_counter(), []
+        began = time.perf_counter()
+        builds: list[subprocess.Popen[bytes]] = []
         for share in (0.25, 0.6):
             process = start(*crawl)
             while len(server.requests) < share * len(forum.threads) and process.poll() is None:

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from urllib.parse import urljoin
 
-import dateparser
+import dateparser  # type: ignore[import-untyped, unused-ignore]
 from lxml import html
 
 from needscope.forums.addresses import tidy

@@ -56,7 +56,7 @@ class Forum:
         posts.append(Post(self.size, len(posts) + 1, author, time, f"{words} zq{self.size}", parent))
 
     def parents(self) -> dict[int, int | None]:
-        return {post.id: post.parent and post.parent.id for posts in self.threads.values() for post in posts}
+        return {post.id: post.parent.id if post.parent else None for posts in self.threads.values() for post in posts}
 
     def title(self, thread: int) -> str:
         return f"Question {thread} about {SUBJECTS[thread % len(SUBJECTS)]}"

@@ -29,6 +29,15 @@ def _delimiter(text: str) -> str:
     return DELIMITER_NAMES.get(text, text)
 
 
+def _encoding(name: str) -> str:
+    from needscope.decoding import checked_encoding
+
+    try:
+        return checked_encoding(name)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
 def _positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError("give a whole number above 0")
@@ -67,7 +76,7 @@ def _add_import_arguments(parser: argparse.ArgumentParser) -> None:
     add("--random-sample", action="store_true", help="record that the labelled posts were drawn at random")
     add("--no-header", action="store_true", help="the first row is data; columns are called 1, 2, 3 and so on")
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
-    add("--encoding", help="instead of the detected one, such as gb18030")
+    add("--encoding", type=_encoding, help="instead of the detected one, such as gb18030")
     add(
         "--delimiter",
         type=_delimiter,
@@ -104,7 +113,12 @@ def _parser() -> argparse.ArgumentParser:
         "--saved-at", type=_moment, metavar="DATE", help="when pages were saved; by default the file's time"
     )
     posts.add_argument(
-        "--subreddit", action="append", default=[], metavar="NAME", help="keep only these of a Reddit file"
+        "--subreddit",
+        action="append",
+        type=lambda name: name.strip("/").removeprefix("r/"),
+        default=[],
+        metavar="NAME",
+        help="keep only these of a Reddit file",
     )
     _add_crawl_arguments(commands.add_parser("crawl", help="fetch a forum, a board or a thread"))
     labels = commands.add_parser("labels", help="import labels").add_subparsers(required=True, metavar="ACTION")
@@ -146,7 +160,11 @@ def _import(arguments: argparse.Namespace) -> None:
     def tables(path: Path) -> Iterable[Table]:
         return (not names_columns and saved.tables(path)) or [read_table(path, finder.is_name, reading)]
 
-    accounts = importer.land((table for path in arguments.files for table in tables(path)), finder, add)
+    try:
+        accounts = importer.land((table for path in arguments.files for table in tables(path)), finder, add)
+    except NeedscopeError as error:
+        kept = " The parts of the dump before that point have landed, and a second import adds only the rest."
+        raise NeedscopeError(f"{error}{kept * bool(importer.landed)}") from None
     report = [line for account in accounts for line in account.lines(importer.settings.tasks)]
     print(*report, *["Nothing is new."] * (not importer.landed), *importer.load(), sep="\n")
     if unusable := [account.name for account in accounts if not account.is_usable]:

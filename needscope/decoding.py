@@ -20,6 +20,14 @@ ENCODINGS = (
 )
 
 
+def checked_encoding(name: str) -> str:
+    try:
+        b" ".decode(name, "replace")
+    except LookupError:
+        raise ValueError(f"{name} is not an encoding. Examples: utf-8, gb18030, big5, cp1252") from None
+    return name
+
+
 def _detected(data: bytes) -> str | None:
     return chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False)["encoding"]
 
@@ -27,7 +35,9 @@ def _detected(data: bytes) -> str | None:
 def page_text(data: bytes, encoding: str | None = None, content_type: str | None = None) -> str:
     """A page as a browser reads it, except that UTF-8 outranks the label that a re-saved page still carries."""
     encoding = encoding or ("utf-8" if _detected(data) == "utf-8" else None)
-    return html_to_unicode(f"charset={encoding}" if encoding else content_type, data, auto_detect_fun=_detected)[1]
+    return (
+        data.decode(encoding, "replace").removeprefix("\ufeff") if encoding else html_to_unicode(content_type, data)[1]
+    )
 
 
 def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
@@ -42,8 +52,6 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
         ), "ascii" if data.isascii() and b"\0" not in data else encoding
     except OSError as error:
         raise NeedscopeError(f"{path}: {error.strerror}.") from None
-    except LookupError:
-        raise NeedscopeError(f"{encoding} is not an encoding. Examples: utf-8, gb18030, big5, cp1252.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise NeedscopeError(

@@ -1,6 +1,5 @@
 """`needscope.yml`, checked, with the built-in tasks added."""
 
-import codecs
 import re
 import unicodedata
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 import yaml
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
-from needscope.decoding import read_text
+from needscope.decoding import checked_encoding, read_text
 from needscope.errors import NeedscopeError
 from needscope.forums.selectors import checked_selector
 from needscope.workspace import Workspace, read_seed
@@ -64,7 +63,7 @@ class Site(Section):
 
     hosts: Texts = []
     detect: Texts = []
-    encoding: str | None = None
+    encoding: Annotated[str, AfterValidator(checked_encoding)] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     thread_url: re.Pattern[str] | None = None
     thread_link: Selectors = []
@@ -94,10 +93,6 @@ class Site(Section):
             raise ValueError("thread_url needs brackets around the thread's id")
         if not self.body and (self.post or self.post_id or self.parent_id or self.author or self.role or self.time):
             raise ValueError("give body too, the selector of a post's text")
-        try:
-            codecs.lookup(self.encoding or "utf-8")
-        except LookupError:
-            raise ValueError(f"{self.encoding} is not an encoding") from None
         return self
 
 

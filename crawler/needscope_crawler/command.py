@@ -5,6 +5,7 @@ from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
+from twisted.logger import globalLogBeginner
 
 from needscope.errors import NeedscopeError
 from needscope.workspace import Workspace
@@ -21,6 +22,8 @@ def run_crawl(options: Mapping[str, Any]) -> None:
         logs = Workspace.current().create().logs
         logs.mkdir(exist_ok=True)
         settings["LOG_FILE"] = str(logs / "crawl.log")
+    # Until it is told where to log, Twisted prints a traceback for a faulty certificate.
+    globalLogBeginner.beginLoggingTo([], redirectStandardIO=False)
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(PreviewSpider if is_preview else ForumSpider)
     task = process.crawl(crawler, **arguments)

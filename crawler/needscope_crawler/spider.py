@@ -92,7 +92,7 @@ class ForumSpider(scrapy.Spider):
                 scrapy.Request(visit.url, self.parse, errback=self._fail, cb_kwargs={"visit": visit}, dont_filter=True)
             )
 
-    def parse(self, response: Response, visit: Visit) -> Iterator[PageRead]:  # type: ignore[override]
+    def parse(self, response: Response, visit: Visit) -> Iterator[PageRead]:
         self.failures_in_a_row = self.denials_in_a_row = 0
         records: Records = []
         self.frontier.settle(visit, "done")

@@ -77,7 +77,7 @@ class Visitor:
         reading = self.extractor.read(page, visit.number)
         if reading.posts and not visit.walk:
             if is_start and not visit.listed_as and (first := first_page(page)):
-                self.frontier.add(Visit(first, local_part(first), listed_as=thread_key(first)))
+                self.frontier.add(Visit(first, f"first page of {local_part(first)}", listed_as=thread_key(first)))
                 return []
             return self._visit_thread(visit, reading, response.url)
         if visit.thread:

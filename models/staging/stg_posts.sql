@@ -11,7 +11,9 @@ stripped as (
             plain_text(board) as board
         ),
         -- Of the posts that reply to nothing, the one whose id is the thread's opens it, or else the earliest.
-        coalesce(parent_id = post_id, true) and row_number() over (
+        coalesce(parent_id = post_id, true)
+        and not coalesce(contains(attributes, '"is_reply": "true"'), false)
+        and row_number() over (
             partition by source, thread_id
             order by coalesce(parent_id != post_id, false), post_id != thread_id, posted_at, first_batch, position
         ) = 1 as is_opener

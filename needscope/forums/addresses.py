@@ -42,8 +42,7 @@ def site_of(url: str) -> str:
 
 
 def local_part(url: str) -> str:
-    parts = urlsplit(url)
-    return parts.path + (f"?{parts.query}" if parts.query else "")
+    return re.sub(r"^([a-z]+:)?//[^/?#]*|#.*", "", url, flags=re.I)
 
 
 def split_page(url: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from needscope.forums.addresses import PROFILE
+from needscope.forums.addresses import PROFILE, local_part
 from needscope.forums.reading import REMOVED, Post, Quote
 from needscope.forums.selectors import text_of
 
@@ -21,7 +21,7 @@ HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden|font-size:\s*0(px)?\s
 SIGNATURE = r"signatur|(^|[\s_-])(sig|sign|jammer)\d*($|\s)"
 # What an engine puts among the author's words.
 NOT_THE_POST = re.compile(
-    SIGNATURE + r"|last-?edit|edited|edit-?note|pstatus|expandLink|quoteExpand|endmarker|sr-only|adsbygoogle"
+    SIGNATURE + r"|last-?edit|postedit|edited|edit-?note|pstatus|expandLink|quoteExpand|endmarker|sr-only|adsbygoogle"
     r"|(^|[\s_-])(actions?|action[_-]bar|options|controls|buttons|toolbar|share|sharing|reactions|likes|ads?)($|\s)",
     re.I,
 )
@@ -50,6 +50,8 @@ REMOVAL_NOTICE = re.compile(
     re.I,
 )
 BREAK = "\x1e"
+# Old forums hold Windows-1252's quotation marks and dashes as control characters.
+WINDOWS_MARKS = {code: bytes([code]).decode("cp1252") for code in (0x85, *range(0x91, 0x98))}
 
 
 @dataclass
@@ -63,7 +65,11 @@ class _Passage:
     inner: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
-        return [line for piece in "".join(self.pieces).split(BREAK) if (line := " ".join(piece.split()))]
+        return [
+            line
+            for piece in "".join(self.pieces).translate(WINDOWS_MARKS).split(BREAK)
+            if (line := " ".join(piece.split()))
+        ]
 
 
 def is_hidden(element: Element) -> bool:
@@ -120,8 +126,11 @@ def read_body(body: Element, drop: Collection[Element | str] = (), quotes: Colle
                     open_passages.append(_open_quote(element, passage))
                 else:
                     _read_attributes(element, passage.quote)
-        if tag == "a" and (PROFILE.search(element.get("href", "")) or re.search("mention|username", classes, re.I)):
-            post.mentioned.append(text_of(element).lstrip("@"))
+        if tag == "a" and (
+            PROFILE.search(local_part(element.get("href", ""))) or re.search("mention|username", classes, re.I)
+        ):
+            if re.fullmatch(r"[^/:]{2,40}", name := text_of(element).lstrip("@")) and len(name.split()) < 4:
+                post.mentioned.append(name)
         elif tag == "img" and re.search("emoji|smil|emoticon", classes) and not element.get("alt", "").isascii():
             write(element.get("alt"))
         write(element.text)

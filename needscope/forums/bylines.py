@@ -19,7 +19,7 @@ from needscope.forums.times import Clock, find_times, first_time
 
 BY = r"(?:\b(?:by|von|from|par|por)\b|作者|提问者|回答者|发帖人|用户|网友)[:：]?"
 NAME_IN_LINE = re.compile(
-    rf"{BY} ?(\w.{{0,38}}?)(?= (?:on|am|at|le)\b| ?[,|·•»(–—]| -|\s*$|\s+\S*(?:时间|发表))"
+    rf"(?:^[^\d]{{0,20}}?)?{BY} ?(\w.{{0,38}}?)(?= (?:on|am|at|le)\b| ?[,|·•»(–—]| -|\s*$|\s+\S*(?:时间|发表))"
     r"|^(\w.{0,38}?)(?: (?:says|said|wrote|schrieb|posted|asked|replied|on|am)\b| ?(?:发表于|说[:：]|[,|·•»(–—])| -|\s*$)",
     re.I,
 )

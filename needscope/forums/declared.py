@@ -64,7 +64,7 @@ def read_posts(page: Page, site: Site) -> list[Post]:
     for box, (_, post) in found.items():
         post.under = next((found[outer][1] for outer in box.iterancestors() if outer in found), None)
     timed = sum(bool(post.time_text or post.time_code) for post in posts)
-    lacks_byline = 2 * min(timed, sum(bool(post.author) for post in posts)) <= len(posts)
+    lacks_byline = timed < len(posts) or 2 * sum(bool(post.author) for post in posts) <= len(posts)
     if posts and (lacks_byline or not site.post_id):
         _complete(page, site, found)
     return posts

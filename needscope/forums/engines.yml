@@ -110,7 +110,7 @@ vbulletin 3 and 4:
   author: [.bigusername, .userinfo .username, .username, "[id^=postmenu_]"]
   role: [.usertitle, "[id^=postmenu_] + .smallfont"]
   time: [.postdate, "td.thead:has(a[name^=post])"]
-  quote: div[style*=margin][style*="20px"]:has(td.alt2)
+  quote: div[style*=margin][style*="20px"]:has(td.alt2), div.panel.alt2
   removed: .postbitdeleted
   threads: a[id^=thread_title_]
   boards: .forumtitle a, td[id^=f] > div:first-child > a
@@ -128,6 +128,7 @@ phpbb:
   author: [.author .username, .author .username-coloured, .author strong, .postauthor, .postprofile dt]
   role: [.profile-rank, ".postprofile dt + dd:not(:has(strong))"]
   time: [.author time, .author]
+  drop: .codebox > p, .codebox > dt, .inline-attachment, .attachbox
   removed: div.post.deleted, .ignore
   threads: a.topictitle
   boards: a.forumtitle, a.forumlink

@@ -153,6 +153,11 @@ def _thread_id(page: Page, site: Site | None, reading: Reading) -> str:
         return stated
     if page.url:
         return thread_key(page.url)
-    # A saved page that does not say where it is from. Its title ties it to the thread's other pages.
-    heading = next(map(text_of, page.root.iter("h1")), "")
-    return "t_" + fingerprint(reading.title, heading, reading.trail, reading.title or reading.posts[0].body)[:16]
+    # A saved page that does not say where it is from. Its pager ties it to the thread's other pages.
+    numbered = (link.get("href", "") for link in page.root.iter("a") if text_of(link).isdecimal())
+    pages = [
+        first for first, number in map(split_page, map(page.absolute, numbered)) if number and re.search(r"\d", first)
+    ]
+    if len(set(pages)) == 1:
+        return thread_key(pages[0])
+    return "t_" + fingerprint(reading.title, reading.posts[0].body[:200])[:16]

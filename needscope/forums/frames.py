@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from needscope.forums.outline import Node, Outline, Span, span, without
 
@@ -73,7 +74,7 @@ def _add_rows_beside(outline: Outline, frames: Sequence[Frame]) -> None:
         siblings = list(outline.children(parent))
         places = {node: place for place, node in enumerate(siblings)}
         own = [places[frame.box] for frame in members]
-        gaps = Counter(later - earlier - 1 for earlier, later in zip(own, own[1:], strict=False))
+        gaps = Counter(later - earlier - 1 for earlier, later in pairwise(own))
         if not gaps or not (gap := gaps.most_common(1)[0][0]):
             continue
         # As many rows lead a post as stand before the first one in the same form as before the second.

@@ -42,7 +42,7 @@ def lone_post(page: Page, region: Span, lists: Sequence[Span], is_extra: bool = 
         is_prose = bool(SENTENCE.search(text)) and content > max(12, 0.4 * outline.size(body))
         if not content or bool(date) + bool(author) + (is_under_title and is_named and is_prose) < 2:
             continue
-        if is_extra and (is_notice(text) or not is_prose or not (is_named or content > 50)):
+        if is_extra and (is_notice(text) or body.tag in ("ul", "li") or not is_prose or not (is_named or content > 50)):
             continue
         is_above_title = bool(title and body.end <= title.start)
         if is_above_title and is_extra:

@@ -11,7 +11,7 @@ from urllib.parse import urljoin
 from lxml import etree
 
 from needscope.errors import NeedscopeError
-from needscope.forums.addresses import site_of, thread_key, tidy
+from needscope.forums.addresses import local_part, site_of, tidy
 from needscope.forums.outline import Outline
 from needscope.forums.selectors import text_of
 
@@ -27,7 +27,9 @@ class Page:
 
     def __init__(self, html: str, url: str, now: datetime) -> None:
         parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-        root = etree.fromstring(html.encode("utf-8", "replace"), parser) if html.strip() else None
+        # A browser reads on past these end tags, and libxml2 does not.
+        data = re.sub(rb"</(?:body|html|BODY|HTML)>", b"", html.encode("utf-8", "replace"))
+        root = etree.fromstring(data, parser) if data.strip() else None
         if any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log):
             raise NeedscopeError("its elements are nested more than 2,048 deep.")
         self.html, self.now = html, now
@@ -38,7 +40,14 @@ class Page:
         }
         self.links = {link.get("rel", "").lower(): link.get("href", "") for link in self.root.iter("link")}
         saved = SAVED_FROM.search(html, 0, 2000)
-        own = (url, saved[1] if saved else "", self.links.get("canonical", ""), self.metas.get("og:url", ""))
+        own: tuple[str, ...] = (
+            url,
+            saved[1] if saved else "",
+            self.links.get("canonical", ""),
+            self.metas.get("og:url", ""),
+        )
+        # Some sites state one address, such as /forum, for all of their threads.
+        own = (*own[:2], *(address for address in own[2:] if re.search(r"\d|%|-.*-", local_part(address))))
         self.url = next((tidy(address) for address in own if site_of(address)), "")
         # A canonical link without a host still tells one thread from another.
         self.url = self.url or next(("/" + path.lstrip("./") for path in own[2:] if path and ":" not in path), "")
@@ -69,12 +78,19 @@ class Page:
         window = next((PAGE_NUMBER.sub("", text_of(title)) for title in self.root.iter("title")), "")
         stated = PAGE_NUMBER.sub("", " ".join(self.metas.get("og:title", "").split()))
         headings = [PAGE_NUMBER.sub("", text_of(heading)) for heading in self.root.iter("h1", "h2", "h3")]
-        names = {self.metas.get("og:site_name"), ""}
+        banners = self.root.xpath("//h1[.//a[@href = '/'] or contains(@class, 'logo') or parent::a[@href = '/']]")
+        names = {self.metas.get("og:site_name"), "", *map(text_of, banners)}
         if repeated := [text for text in headings if text not in names and (text in window or text in stated)]:
             return next((text for text in repeated if (stated or window).startswith(text)), max(repeated, key=len))
-        first = next((text for heading in self.root.iter("h1") if (text := text_of(heading)) not in names), "")
-        parts = TITLE_PARTS.split(stated or window)
-        return first if first and len(parts) == 1 and not stated else max(parts, key=len).strip() or first
+        named = "//h1 | //*[self::h2 or self::h3][contains(@class, 'title') or contains(@class, 'subject')]"
+        first = next((text for heading in self.root.xpath(named) if (text := text_of(heading)) not in names), "")
+        parts = [
+            part.strip()
+            for part in TITLE_PARTS.split(stated or window)
+            if not any(name and name in part for name in names)
+        ]
+        longest = max(parts, key=len, default="")
+        return first if first and (len(longest) < 12 or (longest == window and not stated)) else longest
 
     def trail(self, title: str, crumbs: etree._Element | None) -> list[str]:
         """The names in `crumbs` or else in the first row of breadcrumbs, without the thread's own."""

@@ -46,9 +46,11 @@ def next_page(page: Page, site: Site | None, number: int) -> str:
             continue
         if thread_key(url) == thread_key(page.url):
             score += 4
-        elif ACTION.search(local_part(url)) and not is_other_page(url, page.url):
-            continue
-        elif not (score > 1 or is_other_page(url, page.url)) or (score < 3 and not _is_pager(link)):
+        elif (
+            (ACTION.search(local_part(url)) and not is_other_page(url, page.url))
+            or not (score > 1 or is_other_page(url, page.url))
+            or (score < 3 and not _is_pager(link))
+        ):
             continue
         if score > best_score:
             best, best_score = url, score

@@ -2,6 +2,7 @@
 
 import html
 import re
+import string
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from needscope.forums.reading import REMOVED, Post, Quote, Reading
 from needscope.intake.dates import parse_date
 
 ENGINE = "reddit"
+BASE_36 = string.digits + string.ascii_lowercase
 QUOTED_LINE = re.compile(r" {0,3}>(?![!=]| ?\d)[> ]*(.*)")  # >! opens a spoiler, and >140 is a reading.
 
 Json = Mapping[str, Any]
@@ -43,13 +45,16 @@ def records(document: Any) -> Iterator[Json]:
 def read_record(item: Json) -> Reading:
     """Ids keep their t1_ and t3_, since a comment and a submission can have the same one without."""
     is_comment = "link_id" in item
-    post_id = _full_name(item["id"], "t1_" if is_comment else "t3_")
+    post_id = _full_name(str(item["id"]), "t1_" if is_comment else "t3_")
     thread_id = _full_name(item["link_id"], "t3_") if is_comment else post_id
     text = html.unescape(item.get("body" if is_comment else "selftext") or "").strip()
     post = Post(REMOVED) if text in ("[deleted]", "[removed]") else _read_markdown(text)
     post.post_id, post.author, post.role = post_id, item.get("author") or "", item.get("distinguished") or ""
     if is_comment:
         post.parent_id = _full_name(item["parent_id"], "t1_") if item["parent_id"] else thread_id
+        post.parent_id = (
+            thread_id if isinstance(item["parent_id"], int) and post.parent_id[3:] == thread_id[3:] else post.parent_id
+        )
     post.time_text = str(item["created_utc"])
     post.time = parse_date(post.time_text, False)
     title = html.unescape(item.get("link_title" if is_comment else "title") or "")
@@ -58,6 +63,8 @@ def read_record(item: Json) -> Reading:
 
 
 def _full_name(name: object, kind: str) -> str:
+    if isinstance(name, int):  # Pushshift gives some ids as the number that they stand for.
+        name = "".join(BASE_36[name // 36**place % 36] for place in reversed(range(13))).lstrip("0")
     return str(name) if re.match(r"t\d_", str(name)) else f"{kind}{name}"
 
 

@@ -3,13 +3,13 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 from statistics import fmean
 
 from needscope.forums.addresses import ACTION, PROFILE, local_part, shape, split_page, thread_key
-from needscope.forums.bodies import BLOCKS, is_quote, linked_post
+from needscope.forums.bodies import is_quote, linked_post
 from needscope.forums.frames import Frame, frames_around
 from needscope.forums.lone_posts import SENTENCE, is_notice, lone_post
 from needscope.forums.outline import BODY_NAME, Node, Outline, Span, is_in, span
@@ -215,9 +215,9 @@ def _title_link(page: Page, frame: Frame) -> tuple[str, str] | None:
         if not (url := page.onward(href)) or thread_key(url).startswith(f"{thread_key(page.url)}/post"):
             continue
         path, words = local_part(url), len(text.split()) + (outline.size(node) - len(text)) / 4
-        has_id = re.search(r"\d", re.sub(r"%..", "", path))
+        has_id = bool(re.search(r"\d", re.sub(r"%..", "", path)))
         is_title = _is_heading(node) or (words >= 3 and (has_id or "=" not in path))
-        is_title = is_title or (has_id and (words >= 2 or re.search("t(opic|hread)|forum|board", path)))
+        is_title = is_title or (has_id and (words >= 2 or bool(re.search("t(opic|hread)|forum|board", path))))
         is_byline = len(text) < 20 and PERMALINK.fullmatch(text)
         is_own = thread_key(url) == thread_key(page.url) or (linked_post(href) and page.title in text)
         in_sentence = node.parent and any(

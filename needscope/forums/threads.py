@@ -42,8 +42,8 @@ class Thread:
             if mark not in self.ids:
                 self.ids[mark] = self.thread_id if post is opener else self._new_id(reading, post, mark, words)
                 new.append(post)
-            if not (reading.has_site_ids or self.ids.get(content)) and post is posts[0]:
-                self.ids[content] = self.ids[mark]
+            if not reading.has_site_ids:
+                self.ids.setdefault(content, self.ids[mark])
             given[id(post)] = self.ids[mark]
         return [self._record(reading, post, given[id(post)], self._parent(reading, post, given, page)) for post in new]
 
@@ -75,6 +75,13 @@ class Thread:
         is_first = post is reading.posts[0] and not parent_id and (reading.is_first_page or post.number == "1")
         if is_first and not body:  # A thread that opens by quoting an article is about that article.
             body, quoted = quoted, ""
+        if (
+            reading.title
+            and (subject := body.partition("\n"))[2]
+            and subject[0] in (f"Re: {reading.title}", f"AW: {reading.title}")
+        ):
+            body = subject[2]
+        is_later = post.number not in ("", "1") or (not reading.is_first_page and bool(split_page(reading.url)[1]))
         names = [*post.mentioned, *(quote.author for quote in post.quotes)]
         return {
             "post_id": post_id,
@@ -95,6 +102,8 @@ class Thread:
             "quoted_author": (post.quotes[0].author or "?") if post.quotes and not post.parent_id else "",
             "mentioned": json.dumps(names) if any(names) else "",
             "post_number": post.number,
+            # Keeps the earliest post of a thread that lacks its first page from being taken for the opener.
+            "is_reply": "true" if is_later and not parent_id else "",
             "board_path": " > ".join(reading.trail) if len(reading.trail) > 1 else "",
         }
 

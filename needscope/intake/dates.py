@@ -32,8 +32,8 @@ def month_names() -> dict[str, int]:
     names = {
         name.lower().rstrip("."): number
         for language in MONTH_LANGUAGES
-        for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=language).items()
+        for months in (get_month_names("wide", locale=language), get_month_names("abbreviated", locale=language))
+        for number, name in months.items()
     }
     del names["ago"]  # Spanish for August
     return names | {"mär": 3, "mrz": 3}

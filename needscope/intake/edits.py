@@ -13,12 +13,13 @@ REMOVED = {"", "[deleted]", "[removed]"}
 def is_same_post(old: Record, new: Record) -> bool:
     """Author and time decide where they are known and agree; otherwise the texts must be alike."""
     removed = any((post["body"] or post["title"] or "").casefold() in REMOVED for post in (old, new))
-    is_same_address = old["url"] and old["url"] == new["url"] and "parent_number" in new  # A page read again.
-    if removed or is_same_address or old["text_key"] == new["text_key"]:
+    if removed or old["text_key"] == new["text_key"]:
         return True
     alike = {name: old[name] == new[name] for name in ("author_key", "posted_at") if old[name] and new[name]}
     if alike and not any(alike.values()):
         return False
+    if old["url"] and old["url"] == new["url"] and "parent_number" in new:  # The same page, read again.
+        return True
     # Many posts share a day, so a date without a time proves nothing by itself.
     if alike and all(alike.values()) and ("author_key" in alike or old["posted_at"].time() != time.min):
         return True

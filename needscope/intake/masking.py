@@ -37,7 +37,7 @@ CONTACTS = [
     ),
     ("[phone]", ALONE + r"((?!\d00 \d[05]0 )[2-9]\d\d [2-9]\d\d \d{4})(?! \d)(?<!00)" + END + UNIT),
     ("[phone]", ALONE + r"((?:\(0\d{2,4}\) ?|0[1-9]\d{1,3} ?[ /-]? ?)\d{3,4} ?\d{4})" + END + UNIT),
-    ("[phone]", ALONE + r"((?:1[ -]?)?[2-9]\d\d[2-9]\d{6}|[6-9]\d{9})(?<!000)" + END + UNIT),
+    ("[phone]", ALONE + r"(?<![/=])((?:1[ -]?)?[2-9]\d\d[2-9]\d{6}|[6-9]\d{9})(?<!000)" + END + UNIT),
     # Britain, Australia and France
     ("[phone]", ALONE + r"(0[1-9]\d{2,3} \d{3} ?\d{3}|0[1-9](?: \d\d){4}|0[1-9](?:\.\d\d){4})(?! \d)" + END + UNIT),
     ("[phone]", ALONE + r"(\+[1-9]\d{0,2}[ -]?(?:\(0\) ?)?\d(?:[ /-]?\d){7,11})" + END + UNIT),
@@ -70,7 +70,9 @@ DISGUISE = re.compile(
 WORD = r"[A-ZÄÖÜ][a-zäöüßé]+(?:-?[A-Z][a-z]+)?"
 NAME = rf"({WORD}(?: {WORD}| [A-Z]\b\.?)?)"
 TITLE = r"(?:(?:Dr|Doctor|Mr|Mrs|Ms|Miss|Prof|Herr|Frau)\.? )"
-GREETINGS = "hi|hello|hey|dear|hiya|good morning|welcome|thanks|thank you|congrats|hallo|liebe|lieber|danke"
+GREETINGS = (
+    "hi|hello|hey|dear|hiya|good morning|morning|evening|welcome|thanks|thank you|congrats|hallo|liebe|lieber|danke"
+)
 FAREWELLS = (
     "thanks|thank you|thx|regards|best|wishes|cheers|love|hugs|sincerely|yours|take care|blessings|bless|"
     "good luck|xx|xoxo|in advance|grüße|grüsse|gruß|gruss|lg|mfg|vg|danke"
@@ -93,7 +95,7 @@ SIGN_OFFS = [
 # Where a word is a name only if it is a common given name: "Linda, I agree", "hi john", "... good luck. Sue".
 GREETED = re.compile(rf"^\W{{0,3}}(?:{GREETINGS}|oh|ok|to|well)?\W{{0,3}}(?<![a-z])([a-zü]{{3,}})\b(?!['’]s)", re.I)
 THANKED = re.compile(rf"\b(?:{GREETINGS}|thx|thanks again|my name is|so much)[,!]? +([a-zü]{{3,}})\b", re.I)
-SIGNED = re.compile(r"\b([^\W\d]{3,}) (?:x+|[A-Z]\.?)$|\b([^\W\d]{3,})\W{0,6}$")
+SIGNED = re.compile(r"\b([A-Z][a-z]{2,}?)x{1,3}$|\b([^\W\d]{3,}) (?:x+|[A-Z]\.?)$|\b([^\W\d]{3,})\W{0,6}$")
 
 SURNAME = (
     "(?:欧阳|司马|上官|诸葛|[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林高罗郑梁谢宋唐许韩冯邓曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁"

@@ -118,13 +118,22 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
                 attributes[name] = privacy.attribute(name, value, members[record["thread_id"]])
             record["attributes"] = json.dumps(attributes, ensure_ascii=False, sort_keys=True)
     if table.is_extracted:
-        _name_parents(batch, records, stored)
+        _name_parents(batch, table, records, stored)
     return records
 
 
-def _name_parents(batch: PendingBatch, records: Sequence[Record], stored: Mapping[str, Record]) -> None:
+def _name_parents(batch: PendingBatch, table: Table, records: Sequence[Record], stored: Mapping[str, Record]) -> None:
     """A quotation says more than a place under the opening post, and less than any other parent."""
     parents = Parents({**stored, **{record["post_id"]: record for record in records}}.values())
+    arrived = {record["post_id"] for record in records}
+    for post in stored.values():  # Its parent may have come only now.
+        number = (post["parent_id"] or "").removeprefix(f"{post['thread_id']}#")
+        if (
+            number != (post["parent_id"] or "")
+            and post["post_id"] not in arrived
+            and (found := parents.numbered(post, number)) != post["parent_id"]
+        ):
+            batch.add("posts", table, post | {"parent_id": found, "batch": batch.number})
     for record in records:
         if record["parent_number"]:
             record["parent_id"] = parents.numbered(record, record["parent_number"])

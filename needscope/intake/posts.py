@@ -50,6 +50,8 @@ def sightings(
             yield row
             continue
         fields: dict[str, Any] = values[row.number]
+        if table.is_extracted:  # What one kind of response lacks, another may have given.
+            fields = {name: text for name, text in fields.items() if text or name not in ("board", "url", "title")}
         if max(map(len, row.cells)) > MAX_POST_CHARACTERS:
             yield Row(row.number, row.cells, f"a cell is longer than {MAX_POST_CHARACTERS:,} characters")
             continue

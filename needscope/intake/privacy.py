@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 import ahocorasick
 
 from needscope.intake.columns import POST_FIELDS, squashed
-from needscope.intake.masking import contact_spans, name_spans, ordinary_words, replace_spans, undisguised
+from needscope.intake.masking import GREETINGS, contact_spans, name_spans, ordinary_words, replace_spans, undisguised
 from needscope.intake.pseudonyms import Key
 from needscope.text.forms import HALF_WIDTH, HAN, lower_case, stands_alone
 
@@ -38,6 +38,7 @@ MENTIONS = re.compile(
     r"|回复 ?\d+[#楼] ?([\w-]{2,20})(?= |的帖子|$)"
 )
 MAY_MENTION = re.compile(r"@|u/|/user/|/member|\[quote=|(?:wrote|schrieb|said):|osted by|发表于|回复")
+ADDRESSED = re.compile(rf"\b({GREETINGS}|agree with)\W+$", re.I)
 POSSIBLE_NAMES = [
     re.compile(HANDLE),
     re.compile(rf"\b(?=({HANDLE} {HANDLE}))"),
@@ -71,7 +72,12 @@ class Privacy:
             if long_enough and re.search(r"[^\W\d]{2}", plain) and plain not in ordinary_words():
                 # No ordinary word looks like anna_1984, so that is a mention in any thread.
                 distinctive = len(plain) >= 6 and bool(re.search(r"[\d_]", plain))
-                self._names.add_word(plain, (len(plain), self._pseudonym(name), distinctive))
+                # A member called Instincts is not meant by "instincts".
+                may_be_word = name.isascii() and name.isalpha() and name.istitle()
+                for form in {plain, plain.replace("_", " ")} - ordinary_words():
+                    self._names.add_word(
+                        form, (len(form), self._pseudonym(name), distinctive and form == plain, may_be_word)
+                    )
         self._names.make_automaton()
 
     def names_behind(self, text: str, pseudonyms: Collection[str]) -> Iterator[str]:
@@ -116,8 +122,15 @@ class Privacy:
                     yield *found.span(group), self._pseudonym(found[group])
         if self._names.kind != ahocorasick.AHOCORASICK:
             return
-        for last, (length, pseudonym, distinctive) in self._names.iter(lower_case(text)):
+        for last, (length, pseudonym, distinctive, may_be_word) in self._names.iter(lower_case(text)):
             start = last + 1 - length
+            if (
+                may_be_word
+                and text[start].islower()
+                and start
+                and not ADDRESSED.search(text, max(0, start - 15), start)
+            ):
+                continue
             if (distinctive or pseudonym in members) and stands_alone(text, start, last + 1):
                 yield start, last + 1, pseudonym
 

@@ -1,12 +1,16 @@
 """Reads saved forum pages, API responses and Reddit dumps as tables of posts."""
 
+import bz2
 import gzip
 import json
+import lzma
+import re
 import sys
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -26,7 +30,13 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-PACKED = {".gz", ".zst"}
+# Pushshift packs with a window of 2 GiB, which is refused by default.
+PACKED: dict[str, Callable[[Path], Any]] = {
+    ".zst": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
 RECORDS_PER_PART = 50_000
 MAX_LINE_BYTES = 16 * 1024 * 1024
 
@@ -50,7 +60,7 @@ class SavedReader:
             return iter([self._page(path)])
         if any(reddit.is_record(json_line(line)) for line in islice(_lines(path, must_fit=False), 3)):
             return self._dump(path)
-        if path.suffix.lower() == ".json" and (table := self._response(path)):
+        if path.suffix.lower() in JSON_FILES and (table := self._response(path)):
             return iter([table])
         return None
 
@@ -65,6 +75,7 @@ class SavedReader:
                 page = Page(page_text(data, encoding), "", now)
         except NeedscopeError as error:
             raise NeedscopeError(f"{path}: {error}") from None
+        _check_whole(path, page.html)
         reading = self.extractor.read(page)
         if not reading.posts:
             return Table(path.name, [], [], [reading.why_empty], is_extracted=True)
@@ -99,7 +110,7 @@ class SavedReader:
         if not any(map(reddit.is_record, items)):
             return None
         unloaded = sum(item["data"].get("count", 0) for item in items if not reddit.is_record(item))
-        notes = [reddit.ENGINE, *[f"{unloaded:,} more comments are not in the file"] * bool(unloaded)]
+        notes = [*self._reddit_notes(), *[f"{unloaded:,} more comments are not in the file"] * bool(unloaded)]
         return _table(path, self._reddit(enumerate(filter(reddit.is_record, items), 1)), notes)
 
     def _dump(self, path: Path) -> Iterator[Table]:
@@ -112,10 +123,13 @@ class SavedReader:
         )
         records, is_last = self._reddit(lines), False
         while not is_last:
-            table = _table(path, part := list(islice(records, RECORDS_PER_PART)), [reddit.ENGINE])
+            table = _table(path, part := list(islice(records, RECORDS_PER_PART)), self._reddit_notes())
             is_last = len(part) < RECORDS_PER_PART
             table.is_continued = not is_last
             yield table
+
+    def _reddit_notes(self) -> list[str]:
+        return [reddit.ENGINE, *(f"only r/{board}" for board in self.boards)]
 
     def _reddit(self, items: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
         wanted = {board.casefold() for board in self.boards}
@@ -129,16 +143,23 @@ class SavedReader:
         return Thread(reading.thread_id).records(reading, self.digest) if reading.posts else []
 
 
+def _check_whole(path: Path, html: str) -> None:
+    if (
+        re.search("<body", html, re.I)
+        and not re.search("</(body|html)", html, re.I)
+        and not html.rstrip().endswith(">")
+    ):
+        raise NeedscopeError(f"{path}: the page is cut off, so its last post may be too. Save it again.")
+    if 3 * html.count("\ufffd") > len(html) - len(html.encode("ascii", "ignore")) > 2:
+        raise NeedscopeError(
+            f"{path}: the page is not in the encoding that it declares. Add --encoding, such as gb18030 or cp1252."
+        )
+
+
 def _table(path: Path, records: Iterable[tuple[int, Any]], notes: list[str]) -> Table:
     table = table_of_records(path.name, records)
     table.notes, table.is_extracted = notes, True
     return table
-
-
-def _open(path: Path) -> IO[bytes]:
-    if path.suffix.lower() == ".zst":  # Pushshift packs with a window of 2 GiB, which is refused by default.
-        return zstd.open(path, options={zstd.DecompressionParameter.window_log_max: 31})  # type: ignore[return-value]
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")  # type: ignore[return-value]
 
 
 def _lines(path: Path, must_fit: bool = True) -> Iterator[bytes]:
@@ -150,7 +171,7 @@ def _lines(path: Path, must_fit: bool = True) -> Iterator[bytes]:
 
 def _read(path: Path, pieces: Callable[[IO[bytes]], Iterator[bytes]]) -> Iterator[bytes]:
     try:
-        with _open(path) as file:
+        with PACKED.get(path.suffix.lower(), partial(Path.open, mode="rb"))(path) as file:
             yield from pieces(file)
-    except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
         raise NeedscopeError(f"{path}: the file cannot be read to its end ({error}).") from None

@@ -24,7 +24,7 @@ from needscope.errors import NeedscopeError
 SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"}
 JSON_FILES = {".json", ".jsonl", ".ndjson"}
 PAGES = {".html", ".htm", ".xhtml"}
-UNREAD = {".mhtml", ".mht", ".webarchive", ".xml", ".pdf", ".doc", ".docx", ".zip", ".gz", ".zst"}
+UNREAD = {".mhtml", ".mht", ".webarchive", ".xml", ".pdf", ".doc", ".docx", ".zip", ".gz", ".zst", ".bz2", ".xz"}
 DELIMITERS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 HEADER_WITHIN_ROWS = 30
 
@@ -73,7 +73,7 @@ def read_table(path: Path, is_name: IsColumnName, options: ReadOptions) -> Table
         raise NeedscopeError(f"{path}: a saved page has no columns to name. Import it without --map and --label.")
     if suffix in UNREAD:
         raise NeedscopeError(
-            f"{path}: {suffix} files are not read as tables. Unpack it, or save it as CSV, Excel, JSON, Parquet or HTML."
+            f"{path}: a {suffix} file is not read. Unpack it, or save it as CSV, Excel, JSON, Parquet or HTML."
         )
     if suffix in SPREADSHEETS:
         table = _spreadsheet(path, is_name, options)

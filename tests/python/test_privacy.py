@@ -116,3 +116,11 @@ def test_people_and_contacts_in_other_columns_and_nested_lists_are_hidden(home):
     assert "45岁" in attributes
     for private in ("Okafor", "Wrenfield", "98765", "Cressida", "5550112"):
         assert private not in attributes
+
+
+def test_a_member_named_like_a_word_does_not_erase_that_word(home):
+    rows = [[1, "Instincts", "x"], [1, "Mr_Quill", "Trust your instincts. Thanks instincts, and so says Mr Quill here"]]
+    home.load([["thread_id", "author", "body"], *rows])
+    body = home.column("select body from raw.posts order by position")[1]
+    assert body.startswith("Trust your instincts. Thanks u_")
+    assert "Quill" not in body
