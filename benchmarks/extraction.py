@@ -26,7 +26,10 @@ def ours(page: GoldPage, generic_only: bool) -> list[Found]:
 
 
 def harvest(page: GoldPage) -> list[Found]:
-    return [Found(post["post_text"] or "", "", None) for post in extract_data(page.html, page.url)["posts"]]
+    try:
+        return [Found(post["post_text"] or "", "", None) for post in extract_data(page.html, page.url)["posts"]]
+    except TypeError:  # It found no pattern.
+        return []
 
 
 def f1(counts: Counter[str]) -> str:

@@ -92,7 +92,12 @@ def _add_crawl_arguments(parser: argparse.ArgumentParser) -> None:
     add("--source", metavar="NAME", help="the name to store the posts under; required unless previewing")
     add("--preview", action="store_true", help="show what this one page holds, and store nothing")
     add("--max-pages", type=_positive, metavar="N", help="stop after this many; the next run goes on (default 100,000)")
-    add("--delay", type=float, metavar="SECONDS", help="the least pause between requests (default 1)")
+    add(
+        "--delay",
+        type=float,
+        metavar="SECONDS",
+        help="the least pause between requests (default 1; 0 on your own machine)",
+    )
     add("--full", action="store_true", help="fetch every thread again, also those that seem unchanged")
     parser.set_defaults(run=_crawl)
 

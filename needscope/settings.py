@@ -85,6 +85,13 @@ class Site(Section):
     views: Selectors = []
     next_page: Selectors = []
 
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_default(cls, value: Any) -> Any:
+        if blank := [key for key, item in (value.items() if isinstance(value, dict) else ()) if item is None]:
+            raise ValueError(f"{blank[0]} is empty. Put a selector that starts with # in quotes")
+        return value or {}
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not (self.hosts or self.detect):

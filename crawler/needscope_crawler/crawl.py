@@ -23,7 +23,9 @@ class Crawl:
         url = url if "://" in url else f"https://{url}"
         if not site_of(url):
             raise NeedscopeError(
-                "Give the page's address as https://host/path. needscope does not log in, so leave out any password."
+                "needscope does not log in, so leave the name and password out of the address."
+                if "@" in url
+                else "Give the page's address as https://host/path."
             )
         self.url = tidy(url)
         try:

@@ -13,6 +13,7 @@ from scrapy.http import Response
 from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
+from needscope.errors import NeedscopeError
 from needscope.fingerprints import fingerprint
 from needscope.forums.addresses import thread_key
 from needscope.forums.extraction import Extractor
@@ -53,6 +54,11 @@ class ForumSpider(scrapy.Spider):
             {batch.batch_id for batch in importer.landing.batches()},
         )
         full = str(full).lower() in ("true", "1", "yes")
+        sites = fingerprint(importer.settings.model_dump(mode="json")["sites"])
+        if self.frontier.recall("sites", self.crawl.url) not in (None, sites):  # Pages will be read differently now.
+            self.frontier.restart()
+            full = True
+        self.frontier.note("sites", self.crawl.url, sites)
         if full and not (self.frontier.is_resumed and self.frontier.recall("full", self.crawl.url)):
             self.frontier.restart()
         if not self.frontier.is_resumed:
@@ -64,7 +70,10 @@ class ForumSpider(scrapy.Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
-        spider = super().from_crawler(crawler, *args, **kwargs)
+        try:
+            spider = super().from_crawler(crawler, *args, **kwargs)
+        except NeedscopeError as error:  # Scrapy would print a traceback for any other exception.
+            raise SystemExit(f"needscope: {error}") from None
         # The next page waits for the pipeline, which can then commit the frontier knowing that it has every post.
         crawler.signals.connect(spider._go_on, signals.item_scraped)
         crawler.signals.connect(spider._conclude, signals.spider_idle)
@@ -158,12 +167,14 @@ class ForumSpider(scrapy.Spider):
     def summary(self) -> Iterator[str]:
         crawl, counts, engines = self.crawl, self.visitor.counts, self.visitor.engines
         read_as = f", read as {' and '.join(engines)}" * bool(engines)
-        yield f"{crawl.url}: {crawl.pages:,} pages in {time.monotonic() - crawl.started_at:,.0f} s{read_as}"
+        yield f"{crawl.url}: {crawl.pages:,} page{'s' * (crawl.pages != 1)} in {time.monotonic() - crawl.started_at:,.0f} s{read_as}"
         yield f"  threads: {counts['threads']:,} read" + f", {counts['unchanged']:,} unchanged" * bool(
             counts["unchanged"]
         )
         yield f"  posts: {counted(crawl.posts) or 'none'}"
         yield from (f"  {line}" for line in crawl.troubles())
+        if empty := counts["empty later pages"]:
+            yield f"  {empty:,} of the threads linked to a next page on which no posts were recognised"
         if counts["assumed date order"]:
             yield "  day and month were told apart by the pages' language; a site's date_order can change that"
         if not crawl.error and (waiting := self.frontier.count("waiting")):

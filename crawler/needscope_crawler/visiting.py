@@ -1,6 +1,7 @@
 """Turns a fetched page into posts to land and further pages to fetch."""
 
 import json
+import re
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
@@ -15,8 +16,9 @@ from needscope.forums.addresses import local_part, thread_key
 from needscope.forums.extraction import Extractor
 from needscope.forums.page import Page
 from needscope.forums.paging import first_page
-from needscope.forums.reading import Reading
+from needscope.forums.reading import ASKS_FOR_LOGIN, Reading
 from needscope.forums.threads import Digest, Thread
+from needscope.forums.times import is_relative
 from needscope_crawler.frontier import Frontier, Visit
 from needscope_crawler.walking import Walk
 
@@ -80,8 +82,11 @@ class Visitor:
                 self.frontier.add(Visit(first, f"first page of {local_part(first)}", listed_as=thread_key(first)))
                 return []
             return self._visit_thread(visit, reading, response.url)
+        if reading.why_empty == ASKS_FOR_LOGIN:
+            raise Empty(reading.why_empty)
         if visit.thread:
             self._finish_thread(visit)
+            self.counts["empty later pages"] += 1
         elif reading.listed or reading.boards or visit.walk:
             self._visit_list(visit, reading)
         else:
@@ -90,16 +95,23 @@ class Visitor:
 
     def _visit_thread(self, visit: Visit, reading: Reading, url: str, later_ids: list[str] | None = None) -> Records:
         title = self.digest(reading.title[:30])
-        thread = Thread(**visit.thread["memory"]) if visit.thread else Thread(reading.thread_id, is_whole=True)
+        thread = Thread(**visit.thread["memory"]) if visit.thread else Thread(self._thread_id(reading), is_whole=True)
+        thread.earlier = self.frontier.recall("posts", thread.thread_id) or {}
         reading.is_first_page = not visit.thread
         reading.trail = reading.trail or [visit.board] * bool(visit.board)
         # "Next" may have led to the next thread.
-        is_same = reading.thread_id == thread.thread_id or (title == visit.thread["title"] and not reading.has_site_ids)
+        is_same = (
+            not visit.thread
+            or reading.thread_id == thread.thread_id
+            or (title == visit.thread["title"] and not reading.has_site_ids)
+        )
         records = thread.records(reading, self.digest) if is_same and reading.posts else []
+        if thread.earlier:
+            self.frontier.note("posts", thread.thread_id, thread.earlier)
         self.engines[reading.engine] += 1
         self.counts["assumed date order"] += reading.is_date_order_assumed
         if reading.next_url and (records or later_ids is not None):
-            state = {"memory": asdict(thread), "title": title, "later_ids": later_ids}
+            state = {"memory": asdict(replace(thread, earlier={})), "title": title, "later_ids": later_ids}
             key = f"{visit.stamp} {local_part(reading.next_url)}"
             board = reading.trail[-1] if reading.trail else ""
             self.frontier.add(
@@ -116,6 +128,21 @@ class Visitor:
         else:
             self._finish_thread(visit)
         return [record | {"fetched_from": url} for record in records]
+
+    def _thread_id(self, reading: Reading) -> str:
+        """An unknown site's thread goes by its address. When a new title changes that, its first posts tell."""
+        if not reading.thread_id.startswith("/"):
+            return reading.thread_id
+        number, keys = max(re.findall(r"\d+", reading.thread_id), key=len, default=""), [reading.thread_id]
+        for post in reading.posts[:3]:
+            time = "" if is_relative(post.time_text) else post.time_code or post.time_text
+            # Words alone could be one question sent to two boards. An anchor of one digit only counts the posts.
+            if len(post.body) >= 20 and (own := post.post_id if len(post.post_id) > 1 else number):
+                keys.append(self.digest(post.author, post.body, time, own))
+        thread_id = next(filter(None, (self.frontier.recall("thread", key) for key in keys)), reading.thread_id)
+        for key in keys:
+            self.frontier.note("thread", key, thread_id)
+        return str(thread_id)
 
     def _finish_thread(self, visit: Visit) -> None:
         self.counts["threads"] += 1

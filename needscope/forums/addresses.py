@@ -47,6 +47,8 @@ def local_part(url: str) -> str:
 
 def split_page(url: str) -> tuple[str, str]:
     """The address of the first page, and this page's number or offset, which is empty on the first."""
+    if found := re.search(r"(/thread-\d+)-(\d+)-\d+\.html$", url):  # Discuz!, with the board's page last
+        return f"{url[: found.start()]}{found[1]}-1-1.html", found[2] if int(found[2]) > 1 else ""
     parts = urlsplit(tidy(url))
     path, query, page = parts.path, [part for part in parts.query.split("&") if part], ""
     for part in query:
@@ -59,7 +61,8 @@ def split_page(url: str) -> tuple[str, str]:
             break
     else:
         if (found := PAGE_IN_PATH.search(path)) and (found[1] or re.search(r"\d", path[: found.start()])):
-            path, number = path[: found.start()] + path[found.end() :], found[1] or found[2]
+            folder = "/" * bool(re.search(r"\.\d+/page-\d+$", path))  # XenForo's threads end in a slash.
+            path, number = path[: found.start()] + folder + path[found.end() :], found[1] or found[2]
             page = number if int(number) > 1 else ""
     return urlunsplit((parts.scheme, parts.netloc, path or "/", "&".join(query), "")), page
 
@@ -78,6 +81,8 @@ def is_other_page(url: str, of: str) -> bool:
         if token in ours:
             ours.remove(token)
             theirs.remove(token)
+    if not ours:  # The first page has no number.
+        ours, theirs = theirs, ours
     return sum(map(str.isdigit, ours)) == 1 and len(ours) <= 3 and all(map(str.isdigit, theirs)) and len(theirs) <= 1
 
 

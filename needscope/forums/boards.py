@@ -29,6 +29,7 @@ VIEW_COUNTS = [
     re.compile(rf"{COUNT} ?[次人]? ?({VIEW_WORD})", re.I),
     re.compile(rf"({VIEW_WORD})\W{{0,3}}{COUNT}", re.I),
 ]
+TEASER = re.compile(r"latest|recent|popular|related|similar|trending|neueste|letzte|ähnliche|最新|热门|相关", re.I)
 FORUM_PATH = re.compile(r"topic|thread|discuss|question|forum|board|categor|viewt|thema|frage|/[tdqfc]/|/post", re.I)
 
 
@@ -37,6 +38,9 @@ def declared_lists(page: Page, site: Site, clock: Clock) -> tuple[list[Listed], 
         _first_of_each(page, [element for element, _ in matches(page.root, selectors)])
         for selectors in (site.threads, site.boards)
     )
+    # A thread links to its own pages and to similar threads.
+    if not boards and all(shape(url) == shape(page.url) for url in threads.values()):
+        return [], []
     if any(not link.in_margin for link in threads):
         threads = {link: url for link, url in threads.items() if not link.in_margin}
     return _rows(page, threads, clock, select_all(page.root, site.views)), list(boards.values())
@@ -45,6 +49,9 @@ def declared_lists(page: Page, site: Site, clock: Clock) -> tuple[list[Listed], 
 def found_lists(page: Page, clock: Clock) -> tuple[list[Listed], list[str]]:
     """The rows' links may lead to threads or, on a forum's front page, to boards. Fetching them tells."""
     links, own = dict(_links(page)), shape(page.url)
+    teasers = _teasers(page)
+    central = {link: url for link, url in links.items() if not is_in(link, teasers)}
+    links = central if any(_is_row(page, link) for link in central) else links
     kinds = {link: shape(url) for link, url in links.items()}
     groups: dict[object, list[Node]] = defaultdict(list)
     for link, kind in kinds.items():
@@ -89,6 +96,16 @@ class _Column:
     @property
     def start(self) -> int:
         return next(iter(self.links)).start
+
+
+def _teasers(page: Page) -> list[Span]:
+    """Boxes such as "Latest replies", which list threads of the whole site."""
+    headings = (node for node in page.outline.nodes if node.tag in ("h2", "h3", "h4", "h5"))
+    return [
+        span(node.parent)
+        for node in headings
+        if node.parent and node.start - node.parent.start < 2 and TEASER.match(page.outline.text(node))
+    ]
 
 
 def _subject(page: Page, best: _Column, options: Sequence[_Column]) -> _Column:

@@ -43,6 +43,8 @@ POST_LINK = re.compile(
     r"|/(?:posts?|comments?)(?:/|-|\?id=)(\d+)",
     re.I,
 )
+# The line that older versions of phpBB and vBulletin draw above a signature.
+SIGNATURE_RULE = re.compile(r"\n_{17,18}\n[^_]{0,400}$")
 REMOVAL_NOTICE = re.compile(
     r"\W*(?:\[(?:deleted|removed)\]|(?:this |the )?(?:post|comment|message|reply) (?:has been |was |is )?"
     r"(?:deleted|removed|withdrawn|hidden|flagged)\b.{0,80}|(?:dieser )?(?:beitrag|kommentar) (?:wurde )?.{0,40}"
@@ -134,7 +136,7 @@ def read_body(body: Element, drop: Collection[Element | str] = (), quotes: Colle
         elif tag == "img" and re.search("emoji|smil|emoticon", classes) and not element.get("alt", "").isascii():
             write(element.get("alt"))
         write(element.text)
-    post.body = "\n".join(open_passages[0].lines())
+    post.body = SIGNATURE_RULE.sub("", "\n".join(open_passages[0].lines()))
     if len(post.body) < 130 and REMOVAL_NOTICE.fullmatch(post.body):
         post.body = REMOVED
     return post

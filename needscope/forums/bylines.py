@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from lxml.etree import _Element as Element
 
-from needscope.forums.addresses import ACTION, PROFILE
+from needscope.forums.addresses import ACTION, LOGIN, PROFILE
 from needscope.forums.bodies import BLOCKS, is_quote, linked_post
 from needscope.forums.frames import Frame
 from needscope.forums.outline import AUTHOR, OTHER_DATE, TIME_ATTRIBUTES, Node, Outline, span, without
@@ -18,15 +18,18 @@ from needscope.forums.selectors import text_of
 from needscope.forums.times import Clock, find_times, first_time
 
 BY = r"(?:\b(?:by|von|from|par|por)\b|作者|提问者|回答者|发帖人|用户|网友)[:：]?"
-NAME_IN_LINE = re.compile(
-    rf"(?:^[^\d]{{0,20}}?)?{BY} ?(\w.{{0,38}}?)(?= (?:on|am|at|le)\b| ?[,|·•»(–—]| -|\s*$|\s+\S*(?:时间|发表))"
-    r"|^(\w.{0,38}?)(?: (?:says|said|wrote|schrieb|posted|asked|replied|on|am)\b| ?(?:发表于|说[:：]|[,|·•»(–—])| -|\s*$)",
+NAME_AFTER_BY = re.compile(
+    rf"{BY} ?(\w.{{0,38}}?)(?= (?:on|am|at|le)\b| ?[,|·•»(–—]| -|\s*$|\s+\S*(?:时间|发表))", re.I
+)
+NAME_FIRST = re.compile(
+    r"\W{0,3}(\w.{0,38}?)(?: (?:says|said|wrote|schrieb|posted|asked|replied|on|am)\b"
+    r"| ?(?:发表于|说[:：]|[,|·•»(–—])| -|\s*$)",
     re.I,
 )
-SPEECH = re.compile(rf"\W*(?:(?:posted |written )?{BY}|says|said|wrote|schrieb|on|am|at|说|发表于)?\W*", re.I)
+SPEECH = re.compile(rf"\W*(?:(?:posted |written )?{BY}|says|said|wrote|schrieb|date|on|am|at|说|发表于)?\W*", re.I)
 NOT_A_NAME = re.compile(
     r"[\W\d]*(?:(?:reply|quote|report|share|like|permalink|link|profile|view .*|send .*|pm|e-?mail|www|top|online|offline"
-    r"|posted|by|on|posts?|says|joined|location|antworten|zitieren|melden|profil|erstellt|回复|引用|举报|发表于|楼主?"
+    r"|posted|asked|answered|date|\w{0,2}时间|by|on|posts?|says|joined|location|antworten|zitieren|melden|profil|erstellt|回复|引用|举报|发表于|楼主?"
     r"|likes?|replies|mon|tue|wed|thu|fri|sat|sun|registriert seit|join date|member since|只看该作者|re:.*|aw:.*)[\W\d]*)?|.*[:：?]|.*: .*|\d\d?h\d\d",
     re.I,
 )
@@ -112,7 +115,9 @@ def _choose(
     for frame, candidates in found.items():
         for candidate in candidates:
             columns[place(candidate, frame)].setdefault(frame, candidate)
-    gains = {key: 2 * len(column) / len(frames) + merit(list(column.values())) for key, column in columns.items()}
+    gains = {
+        key: max(0.8, 2 * len(column) / len(frames)) + merit(list(column.values())) for key, column in columns.items()
+    }
     chosen: list[_Candidate | None] = []
     for frame, candidates in found.items():
         scores = [one.score + gains[place(one, frame)] - min(rank, 5) / 5 for rank, one in enumerate(candidates)]
@@ -142,10 +147,15 @@ def _orderliness(column: list[_Candidate], clock: Clock) -> float:
 def _near(outline: Outline, frame: Frame) -> Iterator[tuple[Node, float]]:
     """The frame's nodes, each with the penalty for where it stands. In the text, only its two ends may be a byline."""
     body, quote_end = frame.body, 0
+    # An opening post's frame may be the whole page, with the site's own header.
+    top = next((node.start for node in outline.within((frame.spans[0][0], body.start)) if node.tag == "h1"), 0) * (
+        not frame.box.parent
+    )
     for node in outline.within(*frame.spans):
         if not body.holds(node):
             distance = outline.content((node.end, body.start) if node.end <= body.start else (body.end, node.start))
-            yield node, min(3.0, max(0.0, distance - 200) / 100)
+            is_above_title = node.start < top
+            yield node, 3.0 if is_above_title else min(3.0, max(0.0, distance - 200) / 100)
         elif node is not body and node.start >= quote_end:
             if not node.text and is_quote(node.element):
                 quote_end = node.end
@@ -185,9 +195,10 @@ def _authors(outline: Outline, frame: Frame) -> Iterator[_Candidate]:
         line = [near for near in list(node.ancestors())[:3] if outline.size(near) < outline.size(node) + 60]
         if node in outline.dates or re.match(rf"(posted |written |asked )?{BY} ?\w", name, re.I):
             time = first_time(name)
-            if not (found := NAME_IN_LINE.search(name[: time.start()] if time else name)):
+            lead = name[: time.start()] if time else name
+            if not (found := NAME_AFTER_BY.search(lead) or NAME_FIRST.match(lead)):
                 continue
-            name, score = found[found.lastindex or 0], 1.0 if found[1] else -1.0
+            name, score = found[1], 1.0 if found.re is NAME_AFTER_BY else -1.0
         if len(name) > 40 or NOT_A_NAME.fullmatch(name) or any(near in outline.dates for near in line[:1]):
             continue
         href = next((near.element.get("href", "") for near in line if near.tag == "a"), "")
@@ -200,6 +211,7 @@ def _authors(outline: Outline, frame: Frame) -> Iterator[_Candidate]:
             score -= 3 * (not NOT_A_NAME.fullmatch(before))
         elif re.search(rf"{BY}$", before, re.I):
             score += 2
+        score += any(outline.count_dates(span(near)) for near in line) - 3 * bool(href == "/" or LOGIN.search(href))
         after = next((other.text for other in outline.within((node.end, node.end + 4)) if other.text), "")
         score += 2 * bool(re.match(r"(says|said|wrote|writes|asked|replied|schrieb)\b|说|发表于", after, re.I))
         if (penalty < 2.5 or score > -0.6) and not (href and any("crumb" in near.names for near in node.ancestors())):
@@ -246,7 +258,7 @@ def _line_of(outline: Outline, node: Node, body: Node) -> list[Element | str]:
     """The largest part of the body around a piece of the byline that has no words of the post."""
     while node.parent and node.parent is not body and outline.content(span(node.parent)) < 40:
         node = node.parent
-    beside = [other for other in outline.within((max(0, node.start - 1), node.end + 1)) if body.holds(other)]
+    beside = [other for other in outline.within((max(0, node.start - 2), node.end + 1)) if body.holds(other)]
     joining = [other.text for other in beside if other.text and SPEECH.fullmatch(other.text)]
     # So has whatever stands before the byline, such as the post's number.
     leading = [child for child in outline.children(body) if child.end <= node.start and not child.text]

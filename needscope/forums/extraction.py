@@ -8,20 +8,16 @@ from needscope.fingerprints import fingerprint
 from needscope.forums import declared, discourse, json_ld
 from needscope.forums.addresses import split_page, thread_key
 from needscope.forums.boards import declared_lists, found_lists
-from needscope.forums.bodies import read_body
-from needscope.forums.bylines import read_bylines
-from needscope.forums.frames import Frame, frames_around, nest
+from needscope.forums.generic import read_generic
 from needscope.forums.page import Page
 from needscope.forums.paging import next_page
-from needscope.forums.reading import Post, Reading
-from needscope.forums.repetition import find_frames
-from needscope.forums.selectors import select, select_all, text_of, value
+from needscope.forums.reading import ASKS_FOR_LOGIN, Post, Reading
+from needscope.forums.selectors import select, text_of, value
 from needscope.forums.times import Clock
 from needscope.intake.dates import DateOrder
 from needscope.settings import Site
 
 GENERIC = "generic"
-REPLY_PREFIX = re.compile(r"^(re|aw|回复) ?[:：] ?", re.I)
 
 
 @dataclass
@@ -79,7 +75,7 @@ class Extractor:
                 if listed or boards:
                     return Reading(name, page.url, listed=listed, boards=boards), site
         own = next((site for name, site in options if self.sites.get(name) is site), None)
-        posts, is_list = _generic_posts(page, own)
+        posts, is_list = read_generic(page, own)
         if stated and not _improves_on(posts, stated) and not (is_list and not posts and len(stated) > 1):
             return Reading(declared.SCHEMA_ORG, page.url, posts=stated), None
         if posts:
@@ -89,38 +85,6 @@ class Extractor:
             return Reading(GENERIC, page.url, posts=opener * (not split_page(page.url)[1]) + posts), None
         listed, boards = found_lists(page, clock)
         return Reading(GENERIC, page.url, listed=listed, boards=boards), None
-
-
-def _generic_posts(page: Page, site: Site | None) -> tuple[list[Post], bool]:
-    outline = page.outline
-    replies, opener, is_list = find_frames(page)
-    frames = frames_around(outline, [frame.body for frame in replies]) if len(replies) > 1 else replies
-    nest(outline, frames)
-    bylines = read_bylines(page, frames)
-    if opener:
-        [own], first = read_bylines(page, [opener]), bylines[0].post
-        # A page's header may repeat the first post's byline beside a summary.
-        is_same_byline = own.post.time_text in first.time_text and own.post.author in ("", first.author)
-        opening = outline.text(frames[0].body)[:40]
-        if (first.time_text and is_same_byline) or (len(opening) == 40 and opening in outline.text(opener.body)[10:]):
-            opener = None
-        else:
-            frames, bylines = [opener, *frames], [own, *bylines]
-    drop = {frame.box.element for frame in frames if frame.under} | select_all(page.root, site.drop if site else ())
-    headings = [
-        heading for heading in page.root.iter("h1", "h2", "h3") if REPLY_PREFIX.sub("", text_of(heading)) == page.title
-    ]
-    quotes = select_all(page.root, site.quote if site else ())
-    posts: dict[Frame, Post] = {}
-    for frame, byline in zip(frames, bylines, strict=True):
-        posts[frame] = post = byline.post
-        text = read_body(frame.body.element, drop.union(byline.inside, headings), quotes)
-        post.body, post.quotes, post.mentioned = text.body, text.quotes, text.mentioned
-    is_threaded = any(frame.under for frame in frames)
-    for frame, post in posts.items():
-        above = frame.under or (opener if is_threaded and frame is not opener else None)
-        post.under = posts[above] if above else None
-    return list(posts.values()), is_list
 
 
 def _same(one: Post, other: Post) -> bool:
@@ -142,7 +106,7 @@ def _why_empty(page: Page, reading: Reading) -> str:
     if reading.listed or reading.boards:
         return "it lists threads or boards"
     if page.root.find(".//input[@type='password']") is not None and page.outline.size(page.outline.nodes[0]) < 3000:
-        return "it asks for a login"
+        return ASKS_FOR_LOGIN
     if "<script" in page.html and page.outline.size(page.outline.nodes[0]) < 400:
         return "its content is loaded by JavaScript, which needscope does not run"
     return "no posts or threads were recognised on it; a site in needscope.yml can say where they are"

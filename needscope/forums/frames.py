@@ -22,6 +22,12 @@ class Frame:
     spans: list[Span] = field(default_factory=list)
     under: "Frame | None" = None
 
+    @property
+    def own(self) -> list[Span]:
+        """The body without the replies that are nested in it."""
+        start, end = span(self.body)
+        return [(max(start, first), min(end, last)) for first, last in self.spans if first < end and last > start]
+
 
 def frames_around(outline: Outline, bodies: Sequence[Node]) -> list[Frame]:
     """`bodies` are in the page's order."""
@@ -97,8 +103,8 @@ def _alike(outline: Outline, one: Node, other: Node) -> bool:
 def nest(outline: Outline, frames: Sequence[Frame]) -> None:
     """Settle `under`: by nesting where boxes are in boxes of their own kind, or else by indentation."""
     for frame in frames:
-        if frame.under and frame.under.box.parent is None:  # An opening post, beside which the whole page is its box.
-            frame.under = None
+        if frame.under and frame.under.box.parent is None and not _is_nested(frame.body, frame.under.body):
+            frame.under = None  # An opening post's box is the whole page, whether or not the replies are in it.
     if any(frame.under for frame in frames):
         return
     indents = [_indent(outline, frame) for frame in frames]
@@ -108,6 +114,15 @@ def nest(outline: Outline, frames: Sequence[Frame]) -> None:
             above.pop()
         frame.under = above[-1][1] if above else None
         above.append((indent, frame))
+
+
+def _is_nested(reply: Node, opener: Node) -> bool:
+    def kind(node: Node) -> tuple[str, str]:
+        return node.tag, node.element.get("class", "").partition(" ")[0]
+
+    shared = next(node for node in (opener, *opener.ancestors()) if node.holds(reply))
+    inner = [node for node in (reply, *reply.ancestors()) if node.depth > shared.depth]
+    return kind(shared) != ("div", "") and kind(shared) in map(kind, inner)
 
 
 def _indent(outline: Outline, frame: Frame) -> float:

@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from needscope.forums.bodies import BLOCKS, is_quote
 from needscope.forums.frames import Frame
@@ -13,9 +14,10 @@ from needscope.forums.page import Page
 SENTENCE = re.compile(r"[.?!。？！，]|(\S+ ){7}|[^\x00-\u2fff]{6}")
 NOTICE = re.compile(
     r"started by|thread starter|your password|erstellt von|(topic|thread) (is|has been) (now )?(archived|closed|locked)|javascript|cookies"
-    r"|\b(log|sign) ?(in|up)\b|registrieren|登录|\d (replies|views|antworten|aufrufe)|join(ed:| date)|users browsing|posts: \d",
+    r"|\b(log|sign) ?(in|up)\b|registrier|登录|\d (replies|views|antworten|aufrufe)|join(ed:| date)|users browsing|posts: \d",
     re.I,
 )
+REPLY_NAME = re.compile(r"comment|answer|repl|antwort|kommentar|response")
 PARAGRAPHS = frozenset(["p", "li", "ul", "ol", "pre", "center", "figure", "details"])
 HEADINGS = frozenset(["h1", "h2", "h3", "h4"])
 # The most text, in bytes, that may stand between a post and its byline: a long profile.
@@ -40,9 +42,15 @@ def lone_post(page: Page, region: Span, lists: Sequence[Span], is_extra: bool = 
         is_named = any(BODY_NAME.search(node.names) for node in (body, *list(body.ancestors())[:1]))
         is_under_title = bool(title and title.start < body.end and _gap(outline, title, body) < REACH)
         is_prose = bool(SENTENCE.search(text)) and content > max(12, 0.4 * outline.size(body))
-        if not content or bool(date) + bool(author) + (is_under_title and is_named and is_prose) < 2:
+        is_reply = bool(region[0]) and any(
+            REPLY_NAME.search(node.names) for node in (body, *islice(body.ancestors(), 2))
+        )
+        is_placed = (is_under_title or is_extra) and (date_gap < 100 or (is_named and is_prose))
+        if not content or is_in(body, lists) or bool(date) + bool(author) + is_placed < 2:
             continue
-        if is_extra and (is_notice(text) or body.tag in ("ul", "li") or not is_prose or not (is_named or content > 50)):
+        if is_extra and (
+            is_notice(text) or body.tag in ("ul", "li") or not (is_prose or is_reply) or not (is_named or content > 50)
+        ):
             continue
         is_above_title = bool(title and body.end <= title.start)
         if is_above_title and is_extra:
@@ -53,7 +61,12 @@ def lone_post(page: Page, region: Span, lists: Sequence[Span], is_extra: bool = 
         if score > best_score:
             marks = [node for node in (date, author) if node]
             box = next(node for node in (body, *body.ancestors()) if all(map(node.holds, marks)))
-            end = box.end if outline.content((body.end, box.end)) < 200 else max(node.end for node in (body, *marks))
+            end = max(node.end for node in (body, *marks))
+            end = (
+                box.end
+                if outline.content((end, box.end)) < 200 and not outline.count_dates((min(end + 3, box.end), box.end))
+                else end
+            )
             start = max(box.start, region[0], min(node.start for node in (body, *marks)) - 40)
             best, best_score = Frame(body, box, without([(start, min(end, region[1]))], sorted(lists))), score
     return best

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -65,6 +65,7 @@ class Node:
 
 class Outline:
     def __init__(self, root: Element) -> None:
+        _box_ruled_passages(root)
         self.nodes = _flatten(next(root.iter("body"), root))
         self.by_element = {node.element: node for node in self.nodes if not node.text}
         self._sizes = _running([len(node.text.encode()) for node in self.nodes])
@@ -164,7 +165,7 @@ class Outline:
         for node in texts:
             weight = (
                 0.0
-                if node in bylines or NO_WORDS.fullmatch(node.text)
+                if node in bylines or node.element.tag == "th" or NO_WORDS.fullmatch(node.text)
                 else 0.1
                 if node.in_link or node.in_margin
                 else 1.0
@@ -195,6 +196,19 @@ def without(spans: Sequence[Span], holes: Sequence[Span]) -> list[Span]:
                 start = min(hole_end, end)
         rest.append((start, end))
     return rest
+
+
+def _box_ruled_passages(root: Element) -> None:
+    """The oldest boards only draw a line between posts. Give each passage that starts with a date an element."""
+    for rule in list(root.iter("hr")):
+        passage = list(takewhile(lambda element: element.tag != "hr", rule.itersiblings()))
+        first_lines = takewhile(lambda part: part.tag not in ("div", "table", "p"), passage)
+        words = [rule.tail or "", *(text for part in first_lines for text in (*part.itertext(), part.tail or ""))]
+        if len(passage) > 1 and first_time(" ".join(" ".join(words).split())[:120]):
+            box = etree.Element("div", {"class": "ruled-post"})
+            box.text, rule.tail = rule.tail, None
+            box.extend(passage)
+            rule.addnext(box)
 
 
 def _flatten(root: Element) -> list[Node]:

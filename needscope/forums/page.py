@@ -55,7 +55,7 @@ class Page:
         self._base = next((self.absolute(base.get("href", "")) for base in self.root.iter("base")), self.url)
         self.language = (self.root.get("lang") or self.root.get("xml:lang") or "").lower().replace("_", "-")
         self.json_ld = list(_json_ld(self.root))
-        etree.strip_elements(self.root, "script", "style", "svg", "template", "select", "button", with_tail=False)
+        etree.strip_elements(self.root, "script", "style", "svg", "template", "button", with_tail=False)
 
     def absolute(self, href: str) -> str:
         try:

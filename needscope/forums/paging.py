@@ -29,9 +29,16 @@ def next_page(page: Page, site: Site | None, number: int) -> str:
             return url
     own_number = split_page(page.url)[1]
     wanted = {str(number + 1)} if number > 1 or not own_number else {str(int(own_number) + 1)}
+    own = {thread_key(page.url), thread_key(page.absolute(page.links.get("canonical", "")))}
+    # The pager may add the title to an address that had only the id.
+    spelled_out = tuple(
+        f"{key}{mark}" for key in own for mark in "-/" if re.search(r"(topic|thread|/[td])s?/\d+$", key)
+    )
     best, best_score = "", 0.0
-    for link in page.root.iter("link", "a"):
+    for link in page.root.iter("link", "a", "option"):
         href, text = link.get("href", ""), text_of(link) or next((img.get("alt", "") for img in link.iter("img")), "")
+        if link.tag == "option" and re.search(r"[/?]", link.get("value", "")):
+            href, text = link.get("value"), re.sub(r"\D", "", text)
         if len(text) > 25 or not href:
             continue
         labels = [link.get("title", ""), link.get("aria-label", "")]
@@ -44,7 +51,7 @@ def next_page(page: Page, site: Site | None, number: int) -> str:
             score = 1 if text in wanted else ARROWS.get(text, 0)
         if not score or not (url := page.onward(href)) or ANOTHER_THREAD.search(" ".join([text, href, names, *labels])):
             continue
-        if thread_key(url) == thread_key(page.url):
+        if thread_key(url) in own or (split_page(url)[1] and thread_key(url).startswith(spelled_out)):
             score += 4
         elif (
             (ACTION.search(local_part(url)) and not is_other_page(url, page.url))
@@ -58,20 +65,16 @@ def next_page(page: Page, site: Site | None, number: int) -> str:
 
 
 def first_page(page: Page) -> str:
-    """The address of the thread's first page, if this is a later one."""
-    for url in (page.url, page.absolute(page.links.get("canonical", ""))):
-        first, number = split_page(url)
-        if number and site_of(first) == site_of(page.url):
-            return first
+    """The address of the thread's first page, if this is a later one: the pager's own, or else one worked out."""
+    numbered = (split_page(url) for url in (page.url, page.absolute(page.links.get("canonical", ""))))
+    worked_out = next((first for first, number in numbered if number and site_of(first) == site_of(page.url)), "")
     for link in page.root.iter("a"):
         href = link.get("href", "")
         if text_of(link) == "1" and "#" not in href and not linked_post(href) and (url := page.onward(href)):
-            return (
-                url
-                if is_other_page(url, page.url) and thread_key(url) != thread_key(page.url) and _is_pager(link)
-                else ""
-            )
-    return ""
+            is_this_page = not worked_out and thread_key(url) == thread_key(page.url)
+            if is_other_page(url, page.url) and _is_pager(link) and not is_this_page:
+                return url
+    return worked_out
 
 
 def _is_pager(link: Element) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 REMOVED = "[removed]"
+ASKS_FOR_LOGIN = "it asks for a login"
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Gives the posts of a thread's pages their ids and parents, as the records that intake takes."""
 
+import itertools
 import json
 from collections import Counter
 from collections.abc import Callable
@@ -22,6 +23,8 @@ class Thread:
     ids: dict[str, str] = field(default_factory=dict)
     # Whether its pages have been read from the first on, so that an id it has not seen is of another thread.
     is_whole: bool = False
+    # The ids that earlier crawls gave, by a post's words and by its byline, where the site has none to rely on.
+    earlier: dict[str, str] = field(default_factory=dict)
 
     def records(self, reading: Reading, digest: Digest) -> list[dict[str, str]]:
         """The posts that no earlier page showed."""
@@ -33,25 +36,38 @@ class Thread:
         page = f"{split_page(reading.url)[1] or len(self.ids)}." if restarts else ""
         on_page: Counter[str] = Counter()
         given, new = {}, []
-        for post in posts:
-            words = digest(self.thread_id, post.author, post.body, [quote.text for quote in post.quotes])
+        wordings = [
+            digest(self.thread_id, post.author, post.body, [quote.text for quote in post.quotes]) for post in posts
+        ]
+        used, unedited = set(self.ids.values()), {self.earlier.get(f"p_{words}") for words in wordings}
+        for post, words in zip(posts, wordings, strict=True):
             time = post.time_code or ("" if is_relative(post.time_text) else post.time_text)
             on_page[words] += 1
             content = f"{words} {digest(time, on_page[words])}"
             mark = content if not post.post_id or (page and content in self.ids) else page + post.post_id
             if mark not in self.ids:
-                self.ids[mark] = self.thread_id if post is opener else self._new_id(reading, post, mark, words)
                 new.append(post)
-            if not reading.has_site_ids:
-                self.ids.setdefault(content, self.ids[mark])
+                self.ids[mark] = self.thread_id if post is opener else post.post_id and self._id_of(reading, mark)
+                if not (reading.has_site_ids and self.ids[mark]):
+                    byline = digest(post.author, post.post_id or post is opener or (":" in time and time) or content)
+                    self.ids[mark] = self.ids[content] = self._lasting_id(self.ids[mark], words, byline, used, unedited)
+                used.add(self.ids[mark])
             given[id(post)] = self.ids[mark]
         return [self._record(reading, post, given[id(post)], self._parent(reading, post, given, page)) for post in new]
 
-    def _new_id(self, reading: Reading, post: Post, mark: str, words: str) -> str:
-        if post.post_id:
-            return self._id_of(reading, mark)
-        earlier = len({post_id for other, post_id in self.ids.items() if other.startswith(words)})
-        return f"p_{words}" + f"_{earlier + 1}" * bool(earlier)
+    def _lasting_id(self, usual: str, words: str, byline: str, used: set[str], unedited: set[str | None]) -> str:
+        """A post keeps its id when another's deletion moves it, by its words, and when it is edited, by its byline."""
+        names = (f"p_{words}" + f"_{count}" * (count > 1) for count in itertools.count(1))
+        worded = next(name for name in names if self.earlier.get(name, name) not in used)  # Two "Thanks" are two posts.
+        edited = self.earlier.get(byline)
+        post_id = (
+            self.earlier.get(worded)
+            or (edited not in used and edited not in unedited and edited)
+            or (usual not in self.earlier.values() and usual)
+            or worded
+        )
+        self.earlier[worded] = self.earlier[byline] = post_id
+        return post_id
 
     def _id_of(self, reading: Reading, anchor: str) -> str:
         return anchor if reading.has_site_ids else f"{self.thread_id}#{anchor}"

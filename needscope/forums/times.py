@@ -12,13 +12,13 @@ from needscope.forums.reading import Post
 from needscope.intake.dates import ZONES, DateOrder, is_order_doubtful, month_names, orders_shown, parse_date
 
 UNITS = {
-    "seconds": r"sec(?:ond)?s?|sekunden?|sek|秒钟?",
-    "minutes": r"min(?:ute)?[sn]?|分钟?",
-    "hours": r"hours?|hrs?|stunden?|std|个?小时",
-    "days": r"days?|tag(?:en)?|天",
-    "weeks": r"weeks?|wochen?|周|个?星期",
-    "months": r"months?|monat(?:en)?|个月",
-    "years": r"years?|yrs?|jahr(?:en)?|年",
+    "seconds": r"sec(?:ond)?s?|sekunden?|sek|秒钟?|s",
+    "minutes": r"min(?:ute)?[sn]?|分钟?|m",
+    "hours": r"hours?|hrs?|stunden?|std|个?小时|h",
+    "days": r"days?|tag(?:en)?|天|d",
+    "weeks": r"weeks?|wochen?|周|个?星期|w",
+    "months": r"months?|monat(?:en)?|个月|mo",
+    "years": r"years?|yrs?|jahr(?:en)?|年|y",
 }
 AMOUNTS = {"半": 0.5, "两": 2, "a few": 3, "wenigen": 3} | dict(zip("二三四五六七八九十", range(2, 11), strict=True))
 DAYS_BACK = {"today": 0, "heute": 0, "今天": 0, "yesterday": 1, "gestern": 1, "昨天": 1, "vorgestern": 2, "前天": 2}
@@ -27,7 +27,7 @@ WEEKDAYS = ENGLISH_AND_GERMAN_WEEKDAYS.split()
 # Whose midnight "today" starts at. Elsewhere the language does not tell.
 HOME_ZONES = {"zh": "Asia/Shanghai", "de": "Europe/Berlin"}
 
-SPAN = rf"(\d{{1,3}}|an?|one|eine[mr]|一|{'|'.join(AMOUNTS)}) ?({'|'.join(UNITS.values())})\.?"
+SPAN = rf"(\d{{1,3}}|an?|one|eine[mr]|一|{'|'.join(AMOUNTS)}) ?({'|'.join(UNITS.values())})(?![a-z])\.?"
 CLOCK = (
     r"(?:凌晨|早上|上午|中午|下午|晚上)? ?(?<![\d:])[012]?\d(?:[:h][0-5]\d(?::[0-5]\d)?|[点时](?:[0-5]?\d分?)?)(?!\d)"
     rf"(?: ?[ap]\.?m\b\.?)?(?: Uhr)?(?: ?(?-i:UTC|GMT|{'|'.join(ZONES)})\b(?: ?[+-]\d[\d:]*)?)?"

@@ -254,3 +254,41 @@ def test_scrapy_crawl_lands_masked_posts_and_opens_no_console(home):
     for text in (output.encode(), *(path.read_bytes() for path in home.root.glob("crawls/*"))):
         assert b"13812345678" not in text
         assert b"member_" not in text
+
+
+def test_deletions_edits_and_a_new_title_leave_each_post_stored_once(home):
+    posts = [
+        (f"name_{number}", f"2024-03-1{number} 10:00", f"This is what I found, number {number}.") for number in range(4)
+    ]
+    address = ["/topic/7-cramps"]
+
+    def answer(path):
+        if path == "/":
+            return f'<table><tr><td><a href="{address[0]}">Cramps at night</a></td><td>{len(posts)}</td><td>{posts[-1][1]}</td></tr></table>'
+        box = '<div id="post{}"><a href="/u/{name}">{name}</a> <i>{}</i><div class="text">{}</div></div>'
+        boxes = (box.format(place, time, text, name=name) for place, (name, time, text) in enumerate(posts, 1))
+        return f"<h1>Cramps</h1>{''.join(boxes)}" if path == address[0] else None
+
+    with Server(answer) as server:
+        crawl(home, server.url)
+        before = dict(home.rows("select post_id, body from raw.posts"))
+        posts[3] = (*posts[3][:2], "Never mind, it was the statin.")
+        assert "1 edited" in crawl(home, server.url, "--full")
+        del posts[0]
+        address[0] = "/topic/7-night-cramps"
+        posts.append(("name_9", "2024-03-19 10:00", "A new reply, at the end."))
+        crawl(home, server.url)
+    after = dict(home.rows("select post_id, body from raw.posts"))
+    assert [after[post_id] for post_id in before].count(before["/topic/7-cramps"]) == 1
+    assert sorted(after.values()) == sorted(
+        {*list(before.values()), *(text for _, _, text in posts)} - {"This is what I found, number 3."}
+    )
+    assert home.column("select distinct thread_id from raw.posts") == ["/topic/7-cramps"]
+
+
+def test_a_later_page_behind_a_login_is_reported_and_tried_again(home):
+    forum, wall = Forum(70), ['<form><input name="user"><input type="password"></form>']
+    with Server(with_pages(forum, {"/talk/1?page=2": wall})) as server:
+        assert "page=2, because it asks for a login" in crawl(home, server.url + "/heart")
+        crawl(home, server.url + "/heart")
+    assert_complete(home, forum)

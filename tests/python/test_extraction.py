@@ -2,12 +2,15 @@
 
 import json
 from datetime import datetime
+from random import Random
 
 import pytest
 
 from needscope.forums.extraction import Extractor
 from needscope.forums.page import Page
+from needscope.forums.threads import Thread
 from needscope.forums.times import Clock
+from needscope.intake.pseudonyms import Key
 
 NOW = datetime(2024, 5, 15, 12)
 ASKED, ANSWERED = "My ankles swell on amlodipine. Is that usual?", "Mine did too, so my doctor halved the dose."
@@ -218,6 +221,8 @@ def test_the_next_thread_is_not_the_next_page():
         ("Sunday 8th December", "en", "2023-12-08 00:00"),
         ("Yesterday at 4:25 AM", "en", "2024-05-14 04:25"),
         ("Monday at 9:00 PM", "en", "2024-05-13 21:00"),
+        ("5h ago", "en", "2024-05-15 07:00"),
+        ("2mo ago", "en", "2024-03-15 12:00"),
         ("an hour ago", "en", "2024-05-15 11:00"),
         ("1 year, 2 months ago", "en", "2023-03-15 12:00"),
         ("03/04/2020 10:00", "en", "2020-03-04 10:00"),
@@ -240,3 +245,36 @@ def test_the_next_thread_is_not_the_next_page():
 def test_times_are_read_as_forums_write_them(text, language, expected):
     time = Clock(NOW, language, None).read(text)
     assert (time and f"{time:%Y-%m-%d %H:%M}") == expected
+
+
+def tangle(random, depth=0):
+    texts = [
+        "2024-03-14 09:30",
+        "by heron",
+        "3 days ago",
+        ASKED,
+        "12",
+        "Next",
+        "heron wrote:",
+        "²",
+        "Views",
+        "31/31/31",
+    ]
+    names = ["post", "author", "quote", "answer", "content", "bbWrapper", "Message", "ItemComment", "wd_cont_s", ""]
+    links = ["/u/heron", "/talk/8", "?page=2", "#p1", "http://[bad", "/viewtopic.php?t=1&start=²", ""]
+    tag = random.choice(["div", "div", "p", "a", "table", "tr", "td", "li", "blockquote", "h2", "hr", "time", "option"])
+    inner = [
+        tangle(random, depth + 1) if depth < 4 and random.random() < 0.6 else random.choice(texts) for _ in range(3)
+    ]
+    box = f'<{tag} class="{random.choice(names)}" href="{random.choice(links)}">{"".join(inner)}</{tag}>'
+    return box * random.choice([1, 1, 2])
+
+
+def test_any_tangle_of_markup_gives_posts_with_distinct_ids_or_a_reason():
+    for seed in range(200):
+        reading = read(tangle(Random(seed)))
+        if reading.posts:
+            ids = [row["post_id"] for row in Thread(reading.thread_id).records(reading, Key(b"test").digest)]
+            assert all(ids) and len(set(ids)) == len(ids), seed
+        else:
+            assert reading.why_empty, seed
