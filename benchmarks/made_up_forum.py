@@ -71,7 +71,8 @@ class Forum:
         if urlsplit(path).path == "/heart":
             threads, has_more = self._board(page)
             rows = "".join(
-                f'<tr><td><a href="/talk/{thread}">{self.title(thread)}</a></td><td>{len(self.threads[thread]) - 1}</td>'
+                f'<tr><td><a href="/talk/{thread}">{self.title(thread)}</a></td>'
+                f"<td>{len(self.threads[thread]) - 1}</td>"
                 f"<td>{self.views[thread]}</td><td>{self.threads[thread][-1].time:%d %b %Y %H:%M}</td></tr>"
                 for thread in threads
             )
@@ -122,7 +123,8 @@ class Forum:
             boxes += (
                 f'<div id="p{post.id}" class="post"><div class="postbody"><p class="author"><a href="./{own}"></a>by '
                 f'<strong><a class="username">{post.author}</a></strong> » {post.time:%a %b %d, %Y %I:%M %p}</p>'
-                f'<div class="content">{quote}{post.text}</div><div class="signature">One day at a time</div></div></div>'
+                f'<div class="content">{quote}{post.text}</div>'
+                '<div class="signature">One day at a time</div></div></div>'
             )
         return _html(self.title(thread), boxes + onward * has_more)
 

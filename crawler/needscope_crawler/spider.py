@@ -167,11 +167,12 @@ class ForumSpider(scrapy.Spider):
     def summary(self) -> Iterator[str]:
         crawl, counts, engines = self.crawl, self.visitor.counts, self.visitor.engines
         read_as = f", read as {' and '.join(engines)}" * bool(engines)
-        yield f"{crawl.url}: {crawl.pages:,} page{'s' * (crawl.pages != 1)} in {time.monotonic() - crawl.started_at:,.0f} s{read_as}"
+        seconds = time.monotonic() - crawl.started_at
+        yield f"{crawl.url}: {crawl.pages:,} page{'s' * (crawl.pages != 1)} in {seconds:,.0f} s{read_as}"
         yield f"  threads: {counts['threads']:,} read" + f", {counts['unchanged']:,} unchanged" * bool(
             counts["unchanged"]
         )
-        yield f"  posts: {counted(crawl.posts) or 'none'}"
+        yield f"  posts: {counted(crawl.posts) or 'none new'}"
         yield from (f"  {line}" for line in crawl.troubles())
         if empty := counts["empty later pages"]:
             yield f"  {empty:,} of the threads linked to a next page on which no posts were recognised"

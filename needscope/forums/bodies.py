@@ -48,7 +48,8 @@ SIGNATURE_RULE = re.compile(r"\n_{17,18}\n[^_]{0,400}$")
 REMOVAL_NOTICE = re.compile(
     r"\W*(?:\[(?:deleted|removed)\]|(?:this |the )?(?:post|comment|message|reply) (?:has been |was |is )?"
     r"(?:deleted|removed|withdrawn|hidden|flagged)\b.{0,80}|(?:dieser )?(?:beitrag|kommentar) (?:wurde )?.{0,40}"
-    r"(?:gelöscht|entfernt).{0,30}|(?:提示[:：] ?)?(?:作者被禁止或删除|[该此本]?(?:帖子?|回复|楼层|内容)已?被.{0,8}(?:删除|屏蔽)).{0,20})",
+    r"(?:gelöscht|entfernt).{0,30}|(?:提示[:：] ?)?(?:作者被禁止或删除|[该此本]?(?:帖子?|回复|楼层"
+    r"|内容)已?被.{0,8}(?:删除|屏蔽)).{0,20})",
     re.I,
 )
 BREAK = "\x1e"

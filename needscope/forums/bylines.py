@@ -28,9 +28,12 @@ NAME_FIRST = re.compile(
 )
 SPEECH = re.compile(rf"\W*(?:(?:posted |written )?{BY}|says|said|wrote|schrieb|date|on|am|at|说|发表于)?\W*", re.I)
 NOT_A_NAME = re.compile(
-    r"[\W\d]*(?:(?:reply|quote|report|share|like|permalink|link|profile|view .*|send .*|pm|e-?mail|www|top|online|offline"
-    r"|posted|asked|answered|date|\w{0,2}时间|by|on|posts?|says|joined|location|antworten|zitieren|melden|profil|erstellt|回复|引用|举报|发表于|楼主?"
-    r"|likes?|replies|mon|tue|wed|thu|fri|sat|sun|registriert seit|join date|member since|只看该作者|re:.*|aw:.*)[\W\d]*)?|.*[:：?]|.*: .*|\d\d?h\d\d",
+    r"[\W\d]*(?:(?:reply|quote|report|share|like|permalink|link|profile|view .*|send .*|pm|e-?mail"
+    r"|www|top|online|offline"
+    r"|posted|asked|answered|date|\w{0,2}时间|by|on|posts?|says|joined|location|antworten|zitieren"
+    r"|melden|profil|erstellt|回复|引用|举报|发表于|楼主?"
+    r"|likes?|replies|mon|tue|wed|thu|fri|sat|sun|registriert seit|join date|member since|只看该作者"
+    r"|re:.*|aw:.*)[\W\d]*)?|.*[:：?]|.*: .*|\d\d?h\d\d",
     re.I,
 )
 NOT_THE_AUTHOR = re.compile(
@@ -148,9 +151,8 @@ def _near(outline: Outline, frame: Frame) -> Iterator[tuple[Node, float]]:
     """The frame's nodes, each with the penalty for where it stands. In the text, only its two ends may be a byline."""
     body, quote_end = frame.body, 0
     # An opening post's frame may be the whole page, with the site's own header.
-    top = next((node.start for node in outline.within((frame.spans[0][0], body.start)) if node.tag == "h1"), 0) * (
-        not frame.box.parent
-    )
+    above = outline.within((0, 0 if frame.box.parent else body.start))
+    top = next((node.start for node in above if node.tag == "h1"), 0)
     for node in outline.within(*frame.spans):
         if not body.holds(node):
             distance = outline.content((node.end, body.start) if node.end <= body.start else (body.end, node.start))

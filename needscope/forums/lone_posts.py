@@ -13,8 +13,10 @@ from needscope.forums.page import Page
 
 SENTENCE = re.compile(r"[.?!。？！，]|(\S+ ){7}|[^\x00-\u2fff]{6}")
 NOTICE = re.compile(
-    r"started by|thread starter|your password|erstellt von|(topic|thread) (is|has been) (now )?(archived|closed|locked)|javascript|cookies"
-    r"|\b(log|sign) ?(in|up)\b|registrier|登录|\d (replies|views|antworten|aufrufe)|join(ed:| date)|users browsing|posts: \d",
+    r"started by|thread starter|your password|erstellt von|(topic|thread) (is"
+    r"|has been) (now )?(archived|closed|locked)|javascript|cookies"
+    r"|\b(log|sign) ?(in|up)\b|registrier|登录|\d (replies|views|antworten|aufrufe)|join(ed:| date)"
+    r"|users browsing|posts: \d",
     re.I,
 )
 REPLY_NAME = re.compile(r"comment|answer|repl|antwort|kommentar|response")

@@ -17,7 +17,8 @@ TEXT = "#text"
 MARGIN = re.compile(
     SIGNATURE
     + r"|side-?bar($|[\s_-])|(^|[\s_-])(nav|navbar|navigation|menu|footer|related|similar|recommend\w*|popular|trending"
-    r"|cookies?|consent|modal|popup|dropdown|banner|advert\w*|ads?|newsletter|copyright|disclaimer|pagination|pager|alert|notices?)"
+    r"|cookies?|consent|modal|popup|dropdown|banner|advert\w*|ads?|newsletter|copyright|disclaimer"
+    r"|pagination|pager|alert|notices?)"
     r"($|[\s_-])|crumb"
 )
 BODY_NAME = re.compile(r"text|body|content|message|msg|comment|post|answer|question|reply|beitrag|inhalt|desc|detail")
@@ -28,7 +29,8 @@ AUTHOR = re.compile(
 )
 # A date after these words is not the post's.
 OTHER_DATE = re.compile(
-    r"join|regist|since|seit|last (seen|visit|activ|log|online)|edit|modifi|updated|bearbeitet|geändert|注册|登录|编辑|加入"
+    r"join|regist|since|seit|last (seen|visit|activ|log|online)|edit|modifi|updated|bearbeitet"
+    r"|geändert|注册|登录|编辑|加入"
     r"|currently|time (is )?now|current time|aktuelle zeit|es ist jetzt|现在时间",
     re.I,
 )

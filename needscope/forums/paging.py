@@ -11,7 +11,8 @@ from needscope.forums.selectors import matches, text_of
 from needscope.settings import Site
 
 NEXT_WORDS = re.compile(
-    r"\W*(next( page| \d+)?|older( posts| topics| threads| entries)?|(load |show )?more( posts| replies| comments| topics)?"
+    r"\W*(next( page| \d+)?|older( posts| topics| threads| entries)?|(load |show )?more( posts"
+    r"| replies| comments| topics)?"
     r"|weiter|nächste( seite)?|vorwärts|suivante?|siguiente|下一?[页頁]|后一?页)\W*",
     re.I,
 )

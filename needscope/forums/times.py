@@ -22,8 +22,8 @@ UNITS = {
 }
 AMOUNTS = {"半": 0.5, "两": 2, "a few": 3, "wenigen": 3} | dict(zip("二三四五六七八九十", range(2, 11), strict=True))
 DAYS_BACK = {"today": 0, "heute": 0, "今天": 0, "yesterday": 1, "gestern": 1, "昨天": 1, "vorgestern": 2, "前天": 2}
-ENGLISH_AND_GERMAN_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag sonntag"
-WEEKDAYS = ENGLISH_AND_GERMAN_WEEKDAYS.split()
+WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+WEEKDAYS += ["montag", "dienstag", "mittwoch", "donnerstag", "freitag", "samstag", "sonntag"]
 # Whose midnight "today" starts at. Elsewhere the language does not tell.
 HOME_ZONES = {"zh": "Asia/Shanghai", "de": "Europe/Berlin"}
 

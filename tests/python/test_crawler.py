@@ -264,7 +264,8 @@ def test_deletions_edits_and_a_new_title_leave_each_post_stored_once(home):
 
     def answer(path):
         if path == "/":
-            return f'<table><tr><td><a href="{address[0]}">Cramps at night</a></td><td>{len(posts)}</td><td>{posts[-1][1]}</td></tr></table>'
+            link = f'<a href="{address[0]}">Cramps at night</a>'
+            return f"<table><tr><td>{link}</td><td>{len(posts)}</td><td>{posts[-1][1]}</td></tr></table>"
         box = '<div id="post{}"><a href="/u/{name}">{name}</a> <i>{}</i><div class="text">{}</div></div>'
         boxes = (box.format(place, time, text, name=name) for place, (name, time, text) in enumerate(posts, 1))
         return f"<h1>Cramps</h1>{''.join(boxes)}" if path == address[0] else None

@@ -37,11 +37,14 @@ def seen(reading):
 ENGINES = {
     "xenforo 2": (
         "/threads/swollen-ankles.7/",
-        '<article class="message" data-author="{name}" data-content="post-{id}"><dl><dt>Joined</dt><dd>Jan 2, 2011</dd></dl>'
+        '<article class="message" data-author="{name}" data-content="post-{id}"><dl><dt>Joined</dt>'
+        "<dd>Jan 2, 2011</dd></dl>"
         '<div class="message-attribution"><time datetime="{time}">then</time></div><div class="bbWrapper">{text}</div>'
         '<aside class="message-signature"><div class="bbWrapper">Keep walking</div></aside></article>',
-        '<blockquote class="bbCodeBlock--quote" data-quote="heron" data-source="post: 11"><div class="bbCodeBlock-title">'
-        'heron said:</div><div>Is that usual?</div><div class="bbCodeBlock-expandLink">Click to expand</div></blockquote>',
+        '<blockquote class="bbCodeBlock--quote" data-quote="heron" data-source="post: 11">'
+        '<div class="bbCodeBlock-title">'
+        "heron said:</div><div>Is that usual?</div>"
+        '<div class="bbCodeBlock-expandLink">Click to expand</div></blockquote>',
     ),
     "xenforo 1": (
         "/threads/swollen-ankles.7/",
@@ -62,11 +65,13 @@ ENGINES = {
         '<li class="ItemComment" id="Comment_{id}"><span class="Author"><a class="Username">{name}</a></span>'
         '<time datetime="{time}">March 2024</time><div class="Message">{text}</div></li>',
         '<blockquote class="Quote"><div class="QuoteAuthor"><a href="/profile/heron">heron</a> '
-        '<a href="/discussion/comment/11#Comment_11">said</a>:</div><div class="QuoteText">Is that usual?</div></blockquote>',
+        '<a href="/discussion/comment/11#Comment_11">said</a>:</div>'
+        '<div class="QuoteText">Is that usual?</div></blockquote>',
     ),
     "discuz": (
         "/thread-7-1-1.html",
-        '<div id="post_{id}"><table id="pid{id}"><tr><td class="pls"><div class="authi"><a class="xw1">{name}</a></div></td>'
+        '<div id="post_{id}"><table id="pid{id}"><tr><td class="pls"><div class="authi">'
+        '<a class="xw1">{name}</a></div></td>'
         '<td><em id="authorposton{id}">发表于 <span title="{time}">3 天前</span></em><table><tr>'
         '<td id="postmessage_{id}"><i class="pstatus">本帖最后由 x 编辑</i>{text}<font class="jammer">7 k# q</font>'
         '<span style="display:none">x9 ]</span></td></tr></table></td></tr></table></div>',
@@ -75,23 +80,29 @@ ENGINES = {
     ),
     "vbulletin 5": (
         "/forum/heart/7-swollen-ankles",
-        '<li class="b-post" data-node-id="{id}"><div class="author">{name}</div><div class="b-post__timestamp">{time}</div>'
+        '<li class="b-post" data-node-id="{id}"><div class="author">{name}</div>'
+        '<div class="b-post__timestamp">{time}</div>'
         '<div class="js-post__content-text">{text}</div></li>',
         '<div class="bbcode_quote"><div class="bbcode_postedby">Originally posted by <strong>heron</strong> '
         '<a href="/node/7#post11"></a></div><div class="message">Is that usual?</div></div>',
     ),
     "vbulletin 3 and 4": (
         "/showthread.php?t=7",
-        '<table id="post{id}"><tr><td class="thead"><a name="post{id}"></a>{time}</td></tr><tr><td><a class="bigusername">'
+        '<table id="post{id}"><tr><td class="thead"><a name="post{id}"></a>{time}</td></tr><tr><td>'
+        '<a class="bigusername">'
         '{name}</a></td><td><div id="post_message_{id}">{text}</div><div>____<br>Keep walking</div></td></tr></table>',
-        '<div style="margin:20px; margin-top:5px"><div>Quote:</div><table><tr><td class="alt2"><div>Originally Posted by '
-        '<strong>heron</strong> <a href="showthread.php?p=11#post11"></a></div><div>Is that usual?</div></td></tr></table></div>',
+        '<div style="margin:20px; margin-top:5px"><div>Quote:</div><table><tr><td class="alt2">'
+        "<div>Originally Posted by "
+        '<strong>heron</strong> <a href="showthread.php?p=11#post11"></a></div>'
+        "<div>Is that usual?</div></td></tr></table></div>",
     ),
     "phpbb": (
         "/viewtopic.php?f=2&t=7&sid=0123",
-        '<div id="p{id}" class="post"><div class="postbody"><p class="author"><a href="viewtopic.php"></a>by <strong>{name}'
+        '<div id="p{id}" class="post"><div class="postbody"><p class="author">'
+        '<a href="viewtopic.php"></a>by <strong>{name}'
         '</strong> » {time}</p><div class="content">{text}</div><div class="signature">Keep walking</div></div></div>',
-        '<blockquote><div><cite>heron wrote: <a href="viewtopic.php?p=11#p11">↑</a></cite>Is that usual?</div></blockquote>',
+        '<blockquote><div><cite>heron wrote: <a href="viewtopic.php?p=11#p11">↑</a>'
+        "</cite>Is that usual?</div></blockquote>",
     ),
 }
 
@@ -115,7 +126,8 @@ def test_qiuyi_gives_its_question_answers_and_disease():
     reading = Extractor().read(
         Page(
             '<p class="position"><a href="/">首页</a> &gt; <a href="/d/1">内科</a> &gt; <a href="/d/2">冠心病</a></p>'
-            '<div><div class="ask_title"><h1>胸口闷怎么办</h1></div><div class="wd_cont_s"><p>走快了就胸口闷。</p></div></div>'
+            '<div><div class="ask_title"><h1>胸口闷怎么办</h1></div><div class="wd_cont_s">'
+            "<p>走快了就胸口闷。</p></div></div>"
             + answer.format(1, "先做心电图。")
             + answer.format(2, "注意休息，及时就诊。"),
             "http://127.0.0.1/question/42.htm",
@@ -135,9 +147,11 @@ LAYOUTS = {
     "boxes": '<div class="a{id}"><div class="who"><a href="/members/{name}">{name}</a> Joined: 2011-01-02</div>'
     '<span>{time}</span><div class="t">{text}</div><div class="sig">Sent by {name} from the garden</div></div>',
     "rows in turn": '<tr><td><b class="user">{name}</b> {time}</td></tr><tr><td>{text}</td></tr>',
-    "byline below": '<section><p>{text}</p><footer>Posted by <a href="/u/{name}">{name}</a> on {time}</footer></section>',
+    "byline below": "<section><p>{text}</p>"
+    '<footer>Posted by <a href="/u/{name}">{name}</a> on {time}</footer></section>',
     "byline in the text": '<div class="comment"><b>{name}</b> says: <small>{time}</small><br>{text}</div>',
-    "plain byline": '<div class="entry"><div class="meta">Posted by {name} on {time}</div><div class="text">{text}</div></div>',
+    "plain byline": '<div class="entry"><div class="meta">Posted by {name} on {time}</div>'
+    '<div class="text">{text}</div></div>',
 }
 SIMILAR = "".join(
     f'<li><a href="/talk/{number}">Another thread, number {number}</a><p>It starts like this, and goes on {word}.</p>'
@@ -202,7 +216,10 @@ def test_json_ld_gives_nested_answers_and_yields_to_a_page_that_shows_more():
 
 
 def test_microdata_keeps_a_nested_comments_byline_out_of_its_parent():
-    item = '<div itemscope itemtype="https://schema.org/{}">{}<p itemprop="text">{}</p><i itemprop="author">{}</i><meta itemprop="datePublished" content="{}"></div>'
+    item = (
+        '<div itemscope itemtype="https://schema.org/{}">{}<p itemprop="text">{}</p><i itemprop="author">{}</i>'
+        '<meta itemprop="datePublished" content="{}"></div>'
+    )
     inner = item.format("Comment", "", ANSWERED, "plover", POSTS[1][2])
     reading = read(item.format("DiscussionForumPosting", inner, ASKED, "heron", POSTS[0][2]))
     assert (reading.engine, seen(reading)) == ("schema.org", [post[1:] for post in POSTS])
