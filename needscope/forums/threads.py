@@ -3,7 +3,7 @@
 import itertools
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from needscope.forums.addresses import split_page
@@ -29,16 +29,31 @@ class Thread:
     def records(self, reading: Reading, digest: Digest) -> list[dict[str, str]]:
         """The posts that no earlier page showed."""
         self.is_whole |= reading.is_first_page
+        # Some sites count their anchors from 1 again on every page.
+        anchors = {post.post_id for post in reading.posts}
+        restarts = not (reading.has_site_ids or reading.is_first_page) and {"0", "1"} & anchors
+        page = f"{split_page(reading.url)[1] or len(self.ids)}." if restarts else ""
+        known = set(self.ids)
+        if reading.has_site_ids and all(anchors):
+            marks = [post.post_id for post in reading.posts]
+            self.ids.update(zip(marks, marks, strict=True))
+        else:
+            marks = list(self._mark(reading, page, digest))
+        given = {id(post): self.ids[mark] for post, mark in zip(reading.posts, marks, strict=True)}
+        new: dict[str, Post] = {}
+        for post, mark in zip(reading.posts, marks, strict=True):
+            if mark not in known:
+                new.setdefault(self.ids[mark], post)  # A page may show its best answer twice.
+        return [
+            self._record(reading, post, name, self._parent(reading, post, given, page)) for name, post in new.items()
+        ]
+
+    def _mark(self, reading: Reading, page: str, digest: Digest) -> Iterator[str]:
+        """Each post's mark, after giving the post an id."""
         posts = reading.posts
         opener = posts[0] if _starts_with_opener(reading) else None
-        # Some sites count their anchors from 1 again on every page.
-        restarts = not (reading.has_site_ids or reading.is_first_page) and {"0", "1"} & {post.post_id for post in posts}
-        page = f"{split_page(reading.url)[1] or len(self.ids)}." if restarts else ""
         on_page: Counter[str] = Counter()
-        given, new = {}, []
-        wordings = [
-            digest(self.thread_id, post.author, post.body, [quote.text for quote in post.quotes]) for post in posts
-        ]
+        wordings = [digest(self.thread_id, post.author, post.body, [one.text for one in post.quotes]) for post in posts]
         used, unedited = set(self.ids.values()), {self.earlier.get(f"p_{words}") for words in wordings}
         for post, words in zip(posts, wordings, strict=True):
             time = post.time_code or ("" if is_relative(post.time_text) else post.time_text)
@@ -46,14 +61,12 @@ class Thread:
             content = f"{words} {digest(time, on_page[words])}"
             mark = content if not post.post_id or (page and content in self.ids) else page + post.post_id
             if mark not in self.ids:
-                new.append(post)
                 self.ids[mark] = self.thread_id if post is opener else post.post_id and self._id_of(reading, mark)
                 if not (reading.has_site_ids and self.ids[mark]):
                     byline = digest(post.author, post.post_id or post is opener or (":" in time and time) or content)
                     self.ids[mark] = self.ids[content] = self._lasting_id(self.ids[mark], words, byline, used, unedited)
                 used.add(self.ids[mark])
-            given[id(post)] = self.ids[mark]
-        return [self._record(reading, post, given[id(post)], self._parent(reading, post, given, page)) for post in new]
+            yield mark
 
     def _lasting_id(self, usual: str, words: str, byline: str, used: set[str], unedited: set[str | None]) -> str:
         """A post keeps its id when another's deletion moves it, by its words, and when it is edited, by its byline."""

@@ -29,7 +29,8 @@ HOME_ZONES = {"zh": "Asia/Shanghai", "de": "Europe/Berlin"}
 
 SPAN = rf"(\d{{1,3}}|an?|one|eine[mr]|一|{'|'.join(AMOUNTS)}) ?({'|'.join(UNITS.values())})(?![a-z])\.?"
 CLOCK = (
-    r"(?:凌晨|早上|上午|中午|下午|晚上)? ?(?<![\d:])[012]?\d(?:[:h][0-5]\d(?::[0-5]\d)?|[点时](?:[0-5]?\d分?)?)(?!\d)"
+    r"(?:noon\b|midnight\b|(?:凌晨|早上|上午|中午|下午|晚上)? ?(?<![\d:])[012]?\d"
+    r"(?:[:h][0-5]\d(?::[0-5]\d)?|[点时](?:[0-5]?\d分?)?|(?= ?[ap]\.?m\b(?! \d)))(?!\d))"
     rf"(?: ?[ap]\.?m\b\.?)?(?: Uhr)?(?: ?(?-i:UTC|GMT|{'|'.join(ZONES)})\b(?: ?[+-]\d[\d:]*)?)?"
 )
 BETWEEN = r"[ ,|·@–-]{0,4}(?:(?:at|um|on|am|à|a las) )?"
@@ -111,6 +112,7 @@ class Clock:
             day = self._latest(found["yearless"]) if found["yearless"] else self._named(found["named"].lower())
         if day is None or not (clock := found["after"] or found["before"]):
             return day
+        clock = {"noon": "12:00", "midnight": "0:00"}.get(clock.lower(), clock)
         written = f"{day:%Y-%m-%d}" if clock.isascii() else f"{day.year}年{day.month}月{day.day}日"
         return parse_date(f"{written} {re.sub(r'(?<=[0-9])h', ':', clock.strip())}", False) or day
 

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from needscope.forums.times import is_relative
 from needscope.intake.columns import TEXT_FIELDS, Columns, no_text_column
@@ -108,10 +109,12 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
             names.update(privacy.names_behind(text, earlier_members))
     privacy.watch_for(names)
 
+    # A thread's posts repeat its title.
+    masked = lru_cache(64)(lambda text, thread_id: privacy.masked(text, members[thread_id]))
     for sighting, record in zip(seen, records, strict=True):
         for name in MASKED_FIELDS:
-            if sighting.fields.get(name):
-                record[name] = privacy.masked(sighting.fields[name], members[record["thread_id"]])
+            if sighting.fields.get(name) and not (name == "posted_at_text" and record["posted_at"]):
+                record[name] = masked(sighting.fields[name], record["thread_id"])
         if sighting.attributes:
             attributes = json.loads(record["attributes"] or "{}")
             for name, value in sighting.attributes.items():

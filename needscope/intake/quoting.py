@@ -31,9 +31,10 @@ class Parents:
         earlier = thread[: next(place for place, other in enumerate(thread) if other["post_id"] == post["post_id"])]
         by_author = [other for other in earlier if author_key and other["author_key"] == author_key]
         # Within a quotation, the lines that it quotes in turn come first.
-        lines = [self._letters(line)[:60] for line in (post["quoted_text"] or "").partition("\n\n")[0].split("\n")]
-        telling = [line for line in reversed(lines) if len(line.encode()) >= TELLING_BYTES]
-        for line in telling[:3] or (filter(None, lines[-1:]) if by_author else ()):
+        lines = [self._letters(line) for line in (post["quoted_text"] or "").partition("\n\n")[0].split("\n")]
+        telling = [line for line in reversed(lines) if len(line.encode()) >= TELLING_BYTES][:3]
+        # A line's start still matches when its end was cut or was masked differently.
+        for line in [*telling, *(line[:60] for line in telling)] or (filter(None, lines[-1:]) if by_author else ()):
             sources = [other for other in by_author or earlier if line in self._letters(other["body"] or "")]
             if sources and (by_author or len(sources) == 1):
                 return str(sources[-1]["post_id"])
