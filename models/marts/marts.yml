@@ -39,6 +39,36 @@ models:
       - {name: url, data_type: varchar, description: The post's address.}
       - {name: attributes, data_type: varchar, description: "The file's other columns, as a JSON object."}
 
+  - name: reply_trees
+    description: One row per post, with its place in its thread's tree of replies and any fault in that place.
+    columns:
+      - *source
+      - &thread_id {name: thread_id, data_type: varchar, description: The thread's id., constraints: *not_null}
+      - *post_id
+      - name: parent_id
+        data_type: varchar
+        description: The post that it replies to, as the source gave it or else inferred. Null for an opener.
+      - {name: is_parent_inferred, data_type: boolean, description: Whether the source gave no parent.}
+      - {name: inferred_from, data_type: varchar, description: "quotation, mention, order and wording, or opening post."}
+      - {name: depth, data_type: integer, description: "0 for an opener. Null in or under an orphan or a cycle."}
+      - {name: is_orphan, data_type: boolean, description: Whether it is a reply whose parent is not in its thread.}
+      - {name: is_in_cycle, data_type: boolean, description: Whether following its parents runs in a circle.}
+      - {name: is_reply_to_self, data_type: boolean, description: Whether its parent is itself or has its author.}
+      - {name: is_blank, data_type: boolean, description: Whether it is removed or has no text.}
+      - {name: is_author_unknown, data_type: boolean, description: Whether it has no author.}
+
+  - name: thread_triples
+    description: One row per opening post, another member's reply to it, and the opener's answer to that reply.
+    data_tests:
+      - unique: {arguments: {column_name: "(source, response_post_id)::varchar"}, name: triples_are_unique}
+    columns:
+      - *source
+      - *thread_id
+      - {name: initial_post_id, data_type: varchar, description: The opening post., constraints: *not_null}
+      - {name: reply_post_id, data_type: varchar, description: Another member's reply to it., constraints: *not_null}
+      - {name: response_post_id, data_type: varchar, description: The opener's answer., constraints: *not_null}
+      - {name: is_inferred, data_type: boolean, description: Whether either of the two reply links was inferred.}
+
   - name: post_scores
     description: >
       One row per (post, task, label), with the model's probability whether or not a user labelled the post.

@@ -10,6 +10,7 @@ stripped as (
             {{ cleaned('body') }} as body,
             plain_text(board) as board
         ),
+        body is not null as has_body,
         -- Of the posts that reply to nothing, the one whose id is the thread's opens it, or else the earliest.
         coalesce(parent_id = post_id, true)
         and not coalesce(contains(attributes, '"is_reply": "true"'), false)
@@ -116,5 +117,6 @@ select
     end as language,
     is_opener,
     position_in_thread,
-    is_removed
+    is_removed,
+    has_body
 from evidence
