@@ -88,7 +88,9 @@ class SavedReader:
             notes.append(f"dates such as 'yesterday' count from {now:%Y-%m-%d}; change that with --saved-at")
         if reading.is_date_order_assumed:
             notes.append("day and month were told apart by the page's language; change that with --date-order")
-        return _table(path, enumerate(thread.records(reading, self.digest), 1), notes)
+        # A page that brings nothing new is a second copy, whose posts are counted as unchanged.
+        records = thread.records(reading, self.digest) or self._records(reading)
+        return _table(path, enumerate(records, 1), notes)
 
     def _response(self, path: Path) -> Table | None:
         document = json_line(read_text(path, self.encoding)[0])

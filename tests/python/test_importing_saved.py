@@ -221,3 +221,9 @@ def test_pushshifts_numeric_parent_is_the_id_in_base_36(home):
         json.dumps({"data": [comment("b", int("haf7mc4", 36)), comment("c", 10), comment("d", None)]}), name="a.json"
     )
     assert home.column("select parent_id from raw.posts order by post_id") == ["t1_haf7mc4", "t3_a", "t3_a"]
+
+
+def test_a_second_copy_of_a_page_in_one_import_adds_nothing(home):
+    html = page(("ann", "2020-03-04", "Why the cramps?"), ("bo", "2020-03-05", "Try stretching."), number=2)
+    assert home.run("import", home.write("a.html", html), home.write("b.html", html), "--source", "f") == 0
+    assert home.column("select count(*) from raw.posts") == [2]
