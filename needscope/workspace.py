@@ -43,6 +43,9 @@ class Workspace:
     def landing(self) -> Path:
         return self.root / "landing"
 
+    def batch_names(self) -> list[str]:
+        return sorted(folder.name for folder in self.landing.glob("[0-9]" * 8))
+
     @property
     def key_file(self) -> Path:
         return self.root / "pseudonym.key"

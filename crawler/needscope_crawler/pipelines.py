@@ -7,8 +7,9 @@ from scrapy.crawler import Crawler
 
 from needscope.errors import NeedscopeError
 from needscope.intake.columns import POST_FIELDS, ColumnFinder
+from needscope.intake.edits import IdCollision
 from needscope.intake.post_import import add_posts
-from needscope.intake.tables import table_of_records
+from needscope.intake.tables import extracted_table
 from needscope_crawler.spider import ForumSpider, PageRead
 from needscope_crawler.visiting import Records
 
@@ -49,12 +50,11 @@ class IntakePipeline:
             return
         self.is_broken = True  # Until these posts are safe, nothing may be recorded as done.
         try:
-            table = table_of_records(spider.crawl.url, enumerate(self.records, 1))
-            table.is_extracted = True
+            table = extracted_table(spider.crawl.url, enumerate(self.records, 1))
             [account] = importer.land([table], ColumnFinder(POST_FIELDS, {}, {}), add_posts)
         except NeedscopeError as error:
-            spider.crawl.error = str(error).partition(" If these are different")[0] + " Use another --source." * (
-                "ids" in str(error)
+            spider.crawl.error = (
+                f"{error.finding} Use another --source." if isinstance(error, IdCollision) else str(error)
             )
             return
         spider.crawl.posts += account.total.posts

@@ -12,12 +12,16 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
+from scrapy.spidermiddlewares.httperror import HttpError
 
 from needscope.forums.addresses import LOGIN, local_part, site_of
+from needscope.forums.reading import ASKS_FOR_LOGIN
 
 LONGEST_WAIT_SECONDS = 15 * 60
 ROBOTS_SECONDS = 24 * 60 * 60
 FIRST_BACKOFF_SECONDS = 0.25
+TOO_LARGE = "it is larger than the limit for a page"
+ENDLESS = "it redirects without end"
 
 
 class Refused(IgnoreRequest):
@@ -29,13 +33,18 @@ class Stopped(IgnoreRequest):
 
 
 def explain(error: BaseException) -> str:
+    """Why a page was not fetched, as words that follow "because"."""
     text = str(error)
+    if isinstance(error, Refused):
+        return text
+    if isinstance(error, HttpError):
+        return f"the site answers {error.response.status}"
     if "certificate" in text.lower():
         return "the site's certificate cannot be trusted"
     if "max size" in text or "larger than" in text or "MAXSIZE" in text:
-        return "it is larger than the limit for a page"
+        return TOO_LARGE
     causes = {"Refused": "nothing answers at that address", "Resolve": "the host's name is unknown"}
-    causes |= {"Timeout": "the site took too long to answer", "Ignore": "it redirects without end"}
+    causes |= {"Timeout": "the site took too long to answer", "Ignore": ENDLESS}
     return next((cause for name, cause in causes.items() if name in type(error).__name__), "the connection failed")
 
 
@@ -60,7 +69,7 @@ class Politeness:
         delay = job.delay
         if not request.meta.get("is_robots"):
             if LOGIN.search(local_part(request.url)) and not LOGIN.search(local_part(earlier)):
-                raise Refused("it asks for a login")
+                raise Refused(ASKS_FOR_LOGIN)
             rules = await self._rules(request.url)
             if not rules.can_fetch(request.url, self.agent):
                 raise Refused("robots.txt forbids it")
@@ -105,7 +114,7 @@ class Politeness:
             except Stopped:
                 raise
             except Exception as error:
-                cause = str(error) if isinstance(error, Refused) else explain(error)
+                cause = explain(error)
             if cause:
                 raise Stopped(f"{address} cannot be read, because {cause}. Without it, nothing is known to be allowed.")
             text = response.body.decode("utf-8-sig", "replace") if response.status < 300 else ""

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 
 import scrapy
 from scrapy.http import Response
-from scrapy.spidermiddlewares.httperror import HttpError
 from twisted.python.failure import Failure
 
 from needscope.forums import discourse
@@ -18,7 +17,7 @@ from needscope.intake.pseudonyms import Key
 from needscope.settings import Settings
 from needscope.workspace import Workspace
 from needscope_crawler.crawl import Crawl
-from needscope_crawler.politeness import Refused, Stopped, explain
+from needscope_crawler.politeness import Stopped, explain
 from needscope_crawler.visiting import Empty, json_of, page_of
 
 
@@ -57,9 +56,8 @@ class PreviewSpider(scrapy.Spider):
 
     def _fail(self, failure: Failure) -> None:
         error = failure.value
-        cause = f"the site answers {error.response.status}" if isinstance(error, HttpError) else explain(error)
-        cause = str(error) if isinstance(error, Refused) else cause
-        self.crawl.error = str(error) if isinstance(error, Stopped) else f"The page was not fetched, because {cause}."
+        unfetched = f"The page was not fetched, because {explain(error)}."
+        self.crawl.error = str(error) if isinstance(error, Stopped) else unfetched
 
 
 def _described(reading: Reading) -> Iterator[str]:

@@ -17,19 +17,20 @@ from needscope.errors import NeedscopeError
 from needscope.fingerprints import fingerprint
 from needscope.forums.addresses import thread_key
 from needscope.forums.extraction import Extractor
+from needscope.forums.reading import ASKS_FOR_LOGIN
 from needscope.intake.account import counted
 from needscope.intake.importing import Importer
 from needscope.intake.pending import ImportOptions
 from needscope.workspace import Workspace
 from needscope_crawler.crawl import Crawl
 from needscope_crawler.frontier import Frontier, Visit
-from needscope_crawler.politeness import Refused, Stopped, explain
+from needscope_crawler.politeness import ENDLESS, TOO_LARGE, Refused, Stopped, explain
 from needscope_crawler.visiting import CATEGORIES, Empty, Records, Visitor
 
 # So many pages in a row that fail or are denied mean that the site is down, or that it blocks us.
 FAILURES_TO_STOP = 3
 DENIALS_TO_STOP = 20
-DENIED = {401: "it asks for a login", 403: "the site denies access (403)", 451: "the site denies access (451)"}
+DENIED = {401: ASKS_FOR_LOGIN, 403: "the site denies access (403)", 451: "the site denies access (451)"}
 
 
 @dataclass
@@ -118,15 +119,14 @@ class ForumSpider(scrapy.Spider):
     def _fail(self, failure: Failure) -> Iterator[PageRead]:
         visit, error = failure.request.cb_kwargs["visit"], failure.value  # type: ignore[attr-defined]
         status = error.response.status if isinstance(error, HttpError) else None
-        cause = f"the site answers {status}" if status else explain(error)
+        cause = DENIED.get(status or 0) or explain(error)
         if isinstance(error, Stopped):
             self.crawl.error = str(error)
         elif visit.key == CATEGORIES:  # The posts can do without their boards' names.
             self.frontier.settle(visit, "done")
         elif status in (404, 410):
             self._skip(visit, f"it does not exist ({status})", "done")
-        elif isinstance(error, Refused) or status in DENIED or "limit" in cause or "redirects" in cause:
-            cause = str(error) if isinstance(error, Refused) else DENIED.get(status or 0, cause)
+        elif isinstance(error, Refused) or status in DENIED or cause in (TOO_LARGE, ENDLESS):
             self._skip(visit, cause, "failed")
             self.denials_in_a_row += cause in DENIED.values()
             if self.denials_in_a_row >= DENIALS_TO_STOP:

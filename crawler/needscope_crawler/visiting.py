@@ -164,7 +164,7 @@ class Visitor:
         walk.save(self.frontier, is_whole=not goes_on)
         if goes_on:
             key = f"{walk.walk_id} {local_part(reading.next_url)}"
-            self.frontier.add(Visit(reading.next_url, key, visit.depth, visit.number + 1, walk=walk.state()))
+            self.frontier.add(Visit(reading.next_url, key, visit.depth, visit.number + 1, walk=asdict(walk)))
 
     def _start_discourse(self, url: str) -> None:
         categories = f"{discourse.root_of(url)}/categories.json?include_subcategories=true"

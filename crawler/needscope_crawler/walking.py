@@ -3,7 +3,7 @@
 import re
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from needscope.forums.reading import Listed
@@ -58,9 +58,6 @@ class Walk:
         # A first page may hold nothing but pinned threads, whose place says nothing about the rest.
         is_settled = self.was_whole and self.is_by_activity and self.rows > len(unchanged)
         return bool(changed or (unchanged and not is_settled))
-
-    def state(self) -> dict[str, object]:
-        return asdict(self)
 
 
 def _shows_order_of_activity(listed: Sequence[Listed]) -> bool:

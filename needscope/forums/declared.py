@@ -1,6 +1,7 @@
 """Reads a page's posts with the selectors of an engine or of a user's site."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 
@@ -11,7 +12,7 @@ from needscope.forums.addresses import local_part, site_of, split_page
 from needscope.forums.bodies import linked_post, read_body
 from needscope.forums.bylines import Byline, read_bylines, time_code
 from needscope.forums.frames import Frame, frames_around, nest
-from needscope.forums.outline import span, without
+from needscope.forums.outline import Span, span, without
 from needscope.forums.page import Page
 from needscope.forums.reading import REMOVED, Post
 from needscope.forums.selectors import matches, select, select_all, text_of, value
@@ -101,10 +102,13 @@ def _complete(page: Page, site: Site, found: Mapping[Element, tuple[Element, Pos
     nodes = outline.by_element
     shown = {box: nodes.get(body, nodes[box]) for box, (body, _) in found.items() if box in nodes}
     if site.post:
-        inner = {
-            box: [span(nodes[other]) for other in shown if found[other][1].under is found[box][1]] for box in shown
-        }
-        frames = [Frame(body, nodes[box], without([span(nodes[box])], inner[box])) for box, body in shown.items()]
+        inner: dict[int, list[Span]] = defaultdict(list)
+        for box in shown:
+            inner[id(found[box][1].under)].append(span(nodes[box]))
+        frames = [
+            Frame(body, nodes[box], without([span(nodes[box])], inner[id(found[box][1])]))
+            for box, body in shown.items()
+        ]
     else:
         frames = frames_around(outline, list(shown.values()))
     posts = {frame: found[box][1] for frame, box in zip(frames, shown, strict=True)}

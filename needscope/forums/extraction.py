@@ -35,7 +35,7 @@ class Extractor:
         options = [] if self.generic_only else list(declared.candidates(page, self.sites))
         own = next((site for name, site in options if self.sites.get(name) is site), None)
         clock = Clock(page.now, page.language, (own and own.date_order) or self.date_order)
-        reading, site = self._read(page, options, clock)
+        reading, site = self._read(page, options, own, clock)
         site = own if own and not (site and site.body) else site
         reading.title = reading.title or value(page.root, site.title if site else ()) or page.title
         crumbs = select(page.root, site.trail if site else ())
@@ -53,7 +53,9 @@ class Extractor:
             self.date_order = clock.order
         return reading
 
-    def _read(self, page: Page, options: list[tuple[str, Site]], clock: Clock) -> tuple[Reading, Site | None]:
+    def _read(
+        self, page: Page, options: list[tuple[str, Site]], own: Site | None, clock: Clock
+    ) -> tuple[Reading, Site | None]:
         if not self.generic_only and discourse.is_page(page) and (topic := discourse.preloaded(page)):
             for reading in discourse.read_topics(topic, page.url and discourse.root_of(page.url)):
                 return reading, None
@@ -74,7 +76,6 @@ class Extractor:
                     row.key = declared.thread_id_in(row.url, site) or row.key
                 if listed or boards:
                     return Reading(name, page.url, listed=listed, boards=boards), site
-        own = next((site for name, site in options if self.sites.get(name) is site), None)
         posts, is_list = read_generic(page, own)
         if stated and not _improves_on(posts, stated) and not (is_list and not posts and len(stated) > 1):
             return Reading(declared.SCHEMA_ORG, page.url, posts=stated), None

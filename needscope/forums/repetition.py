@@ -123,8 +123,6 @@ def _best_group(page: Page, groups: Sequence[tuple[Node, ...]]) -> tuple[list[Fr
 
 
 def _signed(outline: Outline, frame: Frame) -> float:
-    if frame.box.parent is None and not frame.body.parent:
-        return 0
     return 0.6 * bool(outline.count_dates(*frame.spans)) + 0.4 * bool(outline.count_authors(*frame.spans))
 
 

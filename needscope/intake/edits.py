@@ -10,6 +10,17 @@ from needscope.intake.landing import Record
 REMOVED = {"", "[deleted]", "[removed]"}
 
 
+class IdCollision(NeedscopeError):
+    """Its advice is for a file. The crawler gives other advice after the `finding`."""
+
+    def __init__(self, finding: str) -> None:
+        self.finding = finding
+        super().__init__(
+            f"{finding} If these are different posts, add --id-prefix or use another --source. "
+            "If they are rewritten versions, add --replace."
+        )
+
+
 def is_same_post(old: Record, new: Record) -> bool:
     """Author and time decide where they are known and agree; otherwise the texts must be alike."""
     removed = any((post["body"] or post["title"] or "").casefold() in REMOVED for post in (old, new))
@@ -36,9 +47,8 @@ def refuse_collisions(name: str, posts: Sequence[Record], stored: Mapping[str, R
     only_post_rewritten = len(posts) == len(known) == 1 and stored[known[0]["post_id"]]["fetched_from"] == name
     if 2 * len(unrelated) > len(known) and not only_post_rewritten:
         first = unrelated[0]
-        raise NeedscopeError(
+        raise IdCollision(
             f"{name}: {len(unrelated):,} of its ids already belong to other posts of the source "
             f"{first['source']} (id {first['post_id']} came from {stored[first['post_id']]['fetched_from']}). "
-            "Nothing was imported. If these are different posts, add --id-prefix or use another --source. "
-            "If they are rewritten versions, add --replace."
+            "Nothing was imported."
         )

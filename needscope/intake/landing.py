@@ -83,7 +83,7 @@ class Landing:
             yield
 
     def batches(self) -> list[Batch]:
-        names = sorted(name for name in os.listdir(self.workspace.landing) if len(name) == 8 and name.isdecimal())  # noqa: PTH208
+        names = self.workspace.batch_names()
         self._batches = {name: self._batches.get(name) or self._read_batch(name) for name in names}
         return list(self._batches.values())
 

@@ -98,9 +98,10 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
         members[post["thread_id"]].add(post["author_key"])
     names = {sighting.fields.get("author", "") for sighting in seen}
     for sighting, record in zip(seen, records, strict=True):
-        if mentioned := sighting.fields.get("mentioned"):
-            names.update(json.loads(mentioned))
-            members[record["thread_id"]].update(filter(None, map(privacy.author_key, json.loads(mentioned))))
+        if sighting.fields.get("mentioned"):
+            mentioned = json.loads(sighting.fields["mentioned"])
+            names.update(mentioned)
+            members[record["thread_id"]].update(filter(None, map(privacy.author_key, mentioned)))
     named = {None, *map(privacy.author_key, names)}
     unnamed = {thread: keys - named for thread, keys in members.items()}
     for sighting, record in zip(seen, records, strict=True):

@@ -23,7 +23,7 @@ from needscope.forums.page import MAX_PAGE_BYTES, Page
 from needscope.forums.reading import Reading
 from needscope.forums.threads import Digest, Thread
 from needscope.forums.times import is_relative
-from needscope.intake.tables import JSON_FILES, PAGES, Table, json_line, table_of_records
+from needscope.intake.tables import JSON_FILES, PAGES, Table, extracted_table, json_line
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -78,7 +78,7 @@ class SavedReader:
         _check_whole(path, page.html)
         reading = self.extractor.read(page)
         if not reading.posts:
-            return Table(path.name, [], [], [reading.why_empty], is_extracted=True)
+            return extracted_table(path.name, [], [reading.why_empty])
         thread = self._threads.setdefault(reading.thread_id, Thread(reading.thread_id))
         thread.is_whole = False  # Pages may be missing between this one and the last.
         if reading.has_site_ids or reading.is_first_page:  # A later copy of the page replaces the earlier.
@@ -90,7 +90,7 @@ class SavedReader:
             notes.append("day and month were told apart by the page's language; change that with --date-order")
         # A page that brings nothing new is a second copy, whose posts are counted as unchanged.
         records = thread.records(reading, self.digest) or self._records(reading)
-        return _table(path, enumerate(records, 1), notes)
+        return extracted_table(path.name, enumerate(records, 1), notes)
 
     def _response(self, path: Path) -> Table | None:
         document = json_line(read_text(path, self.encoding)[0])
@@ -103,9 +103,9 @@ class SavedReader:
                     discourse.ENGINE,
                     *[f"{missing:,} more posts of the topic are not in the file"] * bool(missing),
                 ]
-                return _table(path, enumerate(records, 1), notes)
+                return extracted_table(path.name, enumerate(records, 1), notes)
             if isinstance(document, dict) and document.keys() & {"topic_list", "category_list"}:
-                return Table(path.name, [], [], ["it lists Discourse's topics or categories"], is_extracted=True)
+                return extracted_table(path.name, [], ["it lists Discourse's topics or categories"])
         except (KeyError, TypeError, AttributeError) as error:
             raise NeedscopeError(f"{path}: this is not a whole Discourse response ({error!r}).") from None
         items = list(reddit.records(document))
@@ -113,7 +113,7 @@ class SavedReader:
             return None
         unloaded = sum(item["data"].get("count", 0) for item in items if not reddit.is_record(item))
         notes = [*self._reddit_notes(), *[f"{unloaded:,} more comments are not in the file"] * bool(unloaded)]
-        return _table(path, self._reddit(enumerate(filter(reddit.is_record, items), 1)), notes)
+        return extracted_table(path.name, self._reddit(enumerate(filter(reddit.is_record, items), 1)), notes)
 
     def _dump(self, path: Path) -> Iterator[Table]:
         """A record a line, in parts, so that a file of any size fits in memory."""
@@ -125,7 +125,7 @@ class SavedReader:
         )
         records, is_last = self._reddit(lines), False
         while not is_last:
-            table = _table(path, part := list(islice(records, RECORDS_PER_PART)), self._reddit_notes())
+            table = extracted_table(path.name, part := list(islice(records, RECORDS_PER_PART)), self._reddit_notes())
             is_last = len(part) < RECORDS_PER_PART
             table.is_continued = not is_last
             yield table
@@ -156,12 +156,6 @@ def _check_whole(path: Path, html: str) -> None:
         raise NeedscopeError(
             f"{path}: the page is not in the encoding that it declares. Add --encoding, such as gb18030 or cp1252."
         )
-
-
-def _table(path: Path, records: Iterable[tuple[int, Any]], notes: list[str]) -> Table:
-    table = table_of_records(path.name, records)
-    table.notes, table.is_extracted = notes, True
-    return table
 
 
 def _lines(path: Path, must_fit: bool = True) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from decimal import Decimal
 from itertools import islice
@@ -297,3 +297,7 @@ def table_of_records(name: str, records: Iterable[tuple[int, Any]]) -> Table:
         for number, record in numbered
     ]
     return Table(name, header, [row for row in rows if any(row.cells)])
+
+
+def extracted_table(name: str, records: Iterable[tuple[int, Any]], notes: Iterable[str] = ()) -> Table:
+    return replace(table_of_records(name, records), notes=list(notes), is_extracted=True)

@@ -41,7 +41,7 @@ def run_query(workspace: Workspace, query: str, format: Format, out: TextIO) -> 
 
 
 def _is_behind(workspace: Workspace) -> bool:
-    landed = len(list(workspace.landing.glob("[0-9]" * 8)))
+    landed = len(workspace.batch_names())
     try:
         with duckdb.connect(workspace.warehouse, read_only=True) as connection:
             return landed > len(connection.sql("from raw.batches where batch_id not like 'demo-%'").fetchall())
