@@ -57,6 +57,10 @@ class IntakePipeline:
                 f"{error.finding} Use another --source." if isinstance(error, IdCollision) else str(error)
             )
             return
+        except Exception:
+            spider.logger.exception("The posts could not be stored")
+            spider.crawl.error = "needscope could not store the posts; see the log."
+            return
         spider.crawl.posts += account.total.posts
         if account.rejected:
             spider.crawl.posts["kept in raw.rejected_rows"] += sum(map(len, account.rejected.values()))

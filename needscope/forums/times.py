@@ -70,6 +70,11 @@ def is_time(text: str) -> bool:
     return bool((found := first_time(text)) and 2 * len(found[0]) > len(text))
 
 
+def is_only_time(text: str) -> bool:
+    """Whether the text can hold no name or contact detail. Masking would take the June of a date for a name."""
+    return bool(re.fullmatch(r"\d{4}-\d\d-\d\dT[\d:.Z+-]+|1\d{9}(\.\d+)?", text) or _pattern().fullmatch(text))
+
+
 def is_relative(text: str) -> bool:
     """Whether the text means another time when it is read later."""
     return bool((found := first_time(text)) and not found["whole"])

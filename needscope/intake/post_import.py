@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from needscope.forums.times import is_relative
+from needscope.forums.times import is_only_time, is_relative
 from needscope.intake.columns import TEXT_FIELDS, Columns, no_text_column
 from needscope.intake.edits import is_same_post, refuse_collisions
 from needscope.intake.label_import import LabelImport
@@ -114,7 +114,7 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
     masked = lru_cache(64)(lambda text, thread_id: privacy.masked(text, members[thread_id]))
     for sighting, record in zip(seen, records, strict=True):
         for name in MASKED_FIELDS:
-            if sighting.fields.get(name) and not (name == "posted_at_text" and record["posted_at"]):
+            if sighting.fields.get(name) and not (name == "posted_at_text" and is_only_time(sighting.fields[name])):
                 record[name] = masked(sighting.fields[name], record["thread_id"])
         if sighting.attributes:
             attributes = json.loads(record["attributes"] or "{}")

@@ -227,3 +227,12 @@ def test_a_second_copy_of_a_page_in_one_import_adds_nothing(home):
     html = page(("ann", "2020-03-04", "Why the cramps?"), ("bo", "2020-03-05", "Try stretching."), number=2)
     assert home.run("import", home.write("a.html", html), home.write("b.html", html), "--source", "f") == 0
     assert home.column("select count(*) from raw.posts") == [2]
+
+
+def test_a_name_beside_a_time_is_masked_and_a_month_is_not(home):
+    home.configure("sites:\n  mine: {detect: entry, post: .entry, body: p, author: b, time: span}")
+    box = '<div class="entry"><span title="2020-06-04 10:00">{}</span><b>{}</b><p>Why the cramps?</p></div>'
+    home.load(box.format("Posted by rosa_quill", "rosa_quill") + box.format("June 4, 2020", "tom_ash"), name="a.html")
+    named, dated = home.column("select posted_at_text from raw.posts order by position")
+    assert named.startswith("Posted by u_")
+    assert dated == "June 4, 2020"
