@@ -6,5 +6,5 @@
 
 {# Whether a task with this `applies_to` covers a post. #}
 {% macro task_covers(applies_to, is_opener) -%}
-    ({{ applies_to }} = 'all' or ({{ applies_to }} = 'openers') = {{ is_opener }})
+    ({{ applies_to }} in ('all', if({{ is_opener }}, 'openers', 'replies')))
 {%- endmacro %}

@@ -1,10 +1,14 @@
 {# `by_user` is true when a user's labels decide every post that the share counts. #}
+{% macro share_method(by_user) -%}
+    if({{ by_user }}, 'count of user labels', 'uncorrected model estimate')
+{%- endmacro %}
+
 {% macro share_measures(post_count, denominator, by_user) -%}
     {{ post_count }}::bigint as post_count,
     {{ post_count }} / {{ denominator }} as share,
     null::double as share_low,
     null::double as share_high,
-    if({{ by_user }}, 'count of user labels', 'uncorrected model estimate') as method,
+    {{ share_method(by_user) }} as method,
     {{ denominator }}::bigint as denominator
 {%- endmacro %}
 

@@ -113,7 +113,10 @@ class Settings(Section):
     @model_validator(mode="after")
     def _add_built_in_tasks(self) -> Self:
         built_in = {
-            row["task"]: Task(parent=row["parent"] or None, multi_label=row["multi_label"] == "true")
+            # Unchecked, since only built-in tasks may apply to exchanges or triples.
+            row["task"]: Task.model_construct(
+                parent=row["parent"] or None, multi_label=row["multi_label"] == "true", applies_to=row["applies_to"]
+            )
             for row in read_seed("tasks")
         }
         declared = {identifier(name): task for name, task in self.tasks.items()}

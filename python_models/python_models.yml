@@ -20,5 +20,25 @@ models:
       incremental_strategy: append
       post_hook: "{{ delete_rows_missing_from(ref('int_posts_to_score')) }}"
 
+  - name: trained_influence
+    description: The same as trained_classifiers, for the tasks influence and relevant. Empty when there is no reply.
+
+  - name: int_exchanges_scored
+    description: >
+      One row per exchange with its relevance and, for a triple, its influence, the parts of that score and the
+      evidence. Only new and changed exchanges are scored.
+    config:
+      materialized: incremental
+      incremental_strategy: append
+      post_hook: "{{ delete_rows_missing_from(ref('int_exchanges_to_score')) }}"
+
+  - name: int_compared_predictions
+    description: One row per (labelled post, task, method, seed) with a held-out prediction. Built on request.
+    config:
+      enabled: "{{ (var('compare', none) is not none) | as_bool }}"
+      meta:
+        task: "{{ var('compare', '') }}"
+        encoder: "{{ var('encoder', '') }}"
+
   - name: int_check_results
     description: One row per Great Expectations check.

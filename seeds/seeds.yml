@@ -2,7 +2,7 @@ seeds:
   - name: tasks
     description: The built-in tasks. `default_label` is what a post without text gets.
   - name: task_labels
-    description: The labels of disease_group and need, with their names in English and Chinese.
+    description: The built-in tasks' labels, with their names in English and Chinese.
   - name: diseases
     description: >
       The disease lexicon, model-written. Terms are separated by |. Abbreviations match in their own letter
@@ -24,3 +24,7 @@ seeds:
     description: Weighted RE2 patterns that suggest a label, matched on a post's outline.
   - name: starter_examples
     description: Model-written posts that every workspace's classifiers start from.
+  - name: response_examples
+    description: >
+      Model-written sentences of askers' responses, by what each does. Only a plan and a question show influence;
+      the other acts teach the influence model what merely sounds like them.

@@ -6,28 +6,6 @@ with posts as (
     where not is_empty
 ),
 
--- Sources and languages take turns, so that a small one is not crowded out. Made-up ids and pseudonyms differ
--- between workspaces, so neither the draw nor the text depends on them.
-turns as (
-    select
-        source,
-        post_id,
-        is_opener,
-        md5((source, first_batch, position)::varchar) as lot,
-        row_number() over (partition by source, language, is_opener order by lot) as turn
-    from posts
-    where
-        not is_duplicate
-        and first_batch <= (select cutoff.last_batch from {{ ref('int_learning_cutoff') }} as cutoff)
-),
-
-sample as (
-    select * from turns
-    qualify
-        row_number() over (partition by is_opener order by turn, lot)
-        <= (select options.sample_size from {{ source('settings', 'options') }} as options)
-),
-
 primary_diseases as (
     select
         found.source,
@@ -46,6 +24,7 @@ select
     posts.is_opener,
     posts.first_batch,
     posts.position,
+    -- Pseudonyms differ between workspaces, and a model must not.
     regexp_replace(posts.text, 'u_[0-9a-f]{16}', ' ', 'g') as text,
     tokenized.tokens,
     tokenized.outline,
@@ -54,5 +33,5 @@ select
     sample.post_id is not null as in_sample
 from posts
 inner join {{ ref('int_posts_tokenized') }} as tokenized using (source, post_id)
-left join sample using (source, post_id)
+left join {{ ref('int_training_sample') }} as sample using (source, post_id)
 left join primary_diseases using (source, post_id)

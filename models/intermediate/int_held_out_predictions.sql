@@ -8,7 +8,7 @@ cross_validated as (
     select
         task,
         unnest(held_out, recursive := true)
-    from {{ ref('trained_classifiers') }}
+    from {{ ref('int_trained_tasks') }}
 ),
 
 -- The lexicon learns from no label, so every one is held out from it.
@@ -27,7 +27,7 @@ from_lexicon as (
 
 predictions as (
     select * from cross_validated
-    union all
+    union all by name
     select * from from_lexicon
 )
 

@@ -4,6 +4,10 @@ with posts as (
     select * from {{ ref('int_posts_cleaned') }}
 ),
 
+covered as (
+    select * from {{ ref('int_task_posts') }}
+),
+
 label_sets as (
     select
         posts.source,
@@ -17,7 +21,7 @@ label_sets as (
     from {{ source('raw', 'labels') }} as labels
     inner join posts using (source, post_id, text_key)
     inner join {{ source('settings', 'task_settings') }} as tasks using (task)
-    where {{ task_covers('tasks.applies_to', 'posts.is_opener') }}
+    semi join covered using (source, post_id, task)
     group by all
 )
 
@@ -29,6 +33,7 @@ select
     label_sets.post_id = posts.post_id as is_own
 from label_sets
 inner join posts using (source, original_post_id)
+semi join covered on posts.source = covered.source and posts.post_id = covered.post_id and label_sets.task = covered.task
 where label_sets.multi_label or len(label_sets.labels) = 1
 qualify
     row_number() over (

@@ -4,8 +4,8 @@ with posts as (
 ),
 
 tasks as (
-    select * from {{ source('settings', 'task_settings') }}
-    where task = 'disease' or task in (select classifiers.task from {{ ref('trained_classifiers') }} as classifiers)
+    select * from {{ ref('int_task_posts') }}
+    where task = 'disease' or task in (select trained.task from {{ ref('int_trained_tasks') }} as trained)
 ),
 
 covered as (
@@ -18,7 +18,7 @@ covered as (
         not posts.is_duplicate and not posts.is_empty as is_counted,
         user_labels.task is not null as by_user
     from posts
-    inner join tasks on {{ task_covers('tasks.applies_to', 'posts.is_opener') }}
+    inner join tasks using (source, post_id)
     left join {{ ref('int_user_labels') }} as user_labels using (source, post_id, task)
 ),
 

@@ -36,6 +36,9 @@ models:
       - {name: duplicate_of, data_type: varchar, description: The id of that earlier post.}
       - {name: is_removed, data_type: boolean, description: Whether the site shows a deletion notice for the body.}
       - {name: is_empty, data_type: boolean, description: Whether the cleaned text has no letters.}
+      - name: notice_kind
+        data_type: varchar
+        description: bot for an automated post, notice for a moderator's notice, and null for any other.
       - {name: url, data_type: varchar, description: The post's address.}
       - {name: attributes, data_type: varchar, description: "The file's other columns, as a JSON object."}
 
@@ -201,7 +204,7 @@ models:
         data_type: varchar
         description: >
           accuracy (every label of a post right), macro_precision, macro_recall, macro_f1, precision, recall,
-          f1, blend_share, training_posts, user_labels or gcn_epochs.
+          f1, roc_auc and pr_auc (for influence and relevant), blend_share, training_posts, user_labels or gcn_epochs.
         constraints: *not_null
       - name: value
         data_type: double

@@ -17,6 +17,8 @@ select
     if(is_duplicate, original_post_id, null) as duplicate_of,
     is_removed,
     is_empty,
+    notices.kind as notice_kind,
     url,
     attributes
-from {{ ref('int_posts_cleaned') }}
+from {{ ref('int_posts_cleaned') }} as posts
+left join {{ ref('int_notices') }} as notices using (source, post_id)

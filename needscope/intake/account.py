@@ -59,6 +59,7 @@ def counted(counts: Counter[str]) -> str:
 
 
 def _rows(numbers: list[int]) -> str:
-    listed = ", ".join(map(str, sorted(numbers)[:5]))
+    numbers = sorted(set(numbers))
+    listed = ", ".join(map(str, numbers[:5]))
     more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
     return f"row{'s' * (len(numbers) > 1)} {listed}{more}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from needscope.errors import NeedscopeError
 from needscope.intake.columns import TEXT_FIELDS, Columns
-from needscope.intake.labels import BadLabel, LabelReader, PostFinder
+from needscope.intake.labels import YES_NO_TASKS, BadLabel, LabelReader, PostFinder
 from needscope.intake.landing import Record
 from needscope.intake.pending import Outcome, PendingBatch
 from needscope.intake.tables import Row, Table
@@ -17,6 +17,12 @@ LabelKey = tuple[str, str, str]  # post, task, labeller
 class LabelImport:
     def __init__(self, batch: PendingBatch, table: Table, columns: Columns, outcome: Outcome) -> None:
         self.batch, self.table, self.columns, self.outcome = batch, table, columns, outcome
+        for task, parts in YES_NO_TASKS.items():
+            if len(columns.labels.get(task, ())) > (len(parts) if "response" in columns.fields else 1):
+                raise NeedscopeError(
+                    f"{table.name}: {task} takes one column of yes and no. Only relevant takes two, for the answer "
+                    "and the response, in a table that has both."
+                )
         earlier = batch.landing.stored("labels", batch.source) + batch.rows("labels")
         self.reader = LabelReader(batch.settings.tasks)
         self.reader.know(earlier)

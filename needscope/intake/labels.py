@@ -15,8 +15,8 @@ from needscope.workspace import read_seed
 TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "y", "x", "是", "ja", "wahr"], True) | dict.fromkeys(
     ["0", "0.0", "false", "no", "n", "否", "nein", "falsch"], False
 )
-# Yes-or-no tasks, and the post of a row that each is about. -1 in their columns means unlabelled.
-YES_NO_TASKS = {"decision": "body", "relevant": "answer", "influence": "response"}
+# Yes-or-no tasks, and the post of a row that each of their columns is about. -1 in them means unlabelled.
+YES_NO_TASKS = {"decision": ("body",), "relevant": ("answer", "response"), "influence": ("response",)}
 
 
 class BadLabel(Exception):

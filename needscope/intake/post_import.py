@@ -49,10 +49,7 @@ def add_posts(batch: PendingBatch, table: Table, columns: Columns) -> Outcome:
         if own[0]["posted_at_text"] and not own[0]["posted_at"]:
             outcome.undated.append(first.row.number)
         if labels:
-            for task, cells in labels.cells_by_task(first.row).items():
-                part = YES_NO_TASKS.get(task, "body")
-                about = next((sighting for sighting in row if sighting.part == part), first)
-                labels.give(first.row, [about.post_id], task, cells, batch.options.labeller)
+            _give_labels(labels, row, batch.options.labeller)
     if not batch.options.replace:
         refuse_collisions(table.name, list(posts.values()), stored)
     for post_id, post in posts.items():
@@ -65,6 +62,17 @@ def add_posts(batch: PendingBatch, table: Table, columns: Columns) -> Outcome:
         labels.finish(posts)
     batch.keep_rejected(table, columns, outcome.rejected)
     return outcome
+
+
+def _give_labels(labels: LabelImport, row: Sequence[Sighting], labeller: str) -> None:
+    """A row's labels are for its own post, except that those about a reply go to its answer or its response."""
+    first, by_part = row[0], {sighting.part: sighting for sighting in row}
+    for task, cells in labels.cells_by_task(first.row).items():
+        parts = YES_NO_TASKS.get(task, ())
+        columns = [dict([cell]) for cell in cells.items()] if parts else [cells]
+        for part, column in zip(parts or ("body",), columns, strict=False):
+            if about := by_part.get(part if "answer" in labels.columns.fields else "body"):
+                labels.give(first.row, [about.post_id], task, column, labeller)
 
 
 def _stored_near(batch: PendingBatch, seen: Sequence[Sighting]) -> dict[str, Record]:

@@ -29,6 +29,8 @@ def default_shares(task: LearningTask) -> Shares:
         return {"naive_bayes": 0.1, "svm": 0.7, "text_gcn": 0.2}
     if task.name == "disease_group":  # Over half, so that a post's group is that of the disease that it names.
         return {"rules": 0.55, "naive_bayes": 0.05, "svm": 0.25, "text_gcn": 0.15}
+    if task.name == "decision":  # It lies in the request's wording, which a graph of topics does not see.
+        return {"rules": 0.35, "naive_bayes": 0.1, "svm": 0.55}
     return {"rules": 0.3, "naive_bayes": 0.1, "svm": 0.4, "text_gcn": 0.2}
 
 

@@ -1,5 +1,6 @@
 """TF-IDF features of a post's text, of its words and of the wording of its request."""
 
+from typing import Self
 from zlib import crc32
 
 import numpy as np
@@ -25,6 +26,11 @@ def _code_points(texts: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndar
     return codes, np.fromiter(map(len, strings), np.int64, len(strings))
 
 
+def _room(lengths: np.ndarray) -> np.ndarray:
+    """For rows of these lengths laid end to end, how many items each item's row has left, itself included."""
+    return np.repeat(np.cumsum(lengths), lengths) - np.arange(lengths.sum())
+
+
 def _bucket(hashes: np.ndarray) -> np.ndarray:
     return (hashes >> np.uint64(64 - HASH_BITS)).astype(np.int32)
 
@@ -32,7 +38,7 @@ def _bucket(hashes: np.ndarray) -> np.ndarray:
 def character_ngrams(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
     """Hashed counts of runs of 1 to 3 Chinese characters or 3 to 5 letters, for all texts at once."""
     codes, lengths = _code_points(pc.replace_substring_regex(texts, r"\d+", "0"))
-    room = np.repeat(np.cumsum(lengths), lengths) - np.arange(len(codes))
+    room = _room(lengths)
     padded = np.concatenate([codes, np.zeros(4, np.uint32)])
     hashes, dense = np.zeros(len(codes), np.uint64), np.zeros(len(codes), np.int8)
     buckets, wanted = np.empty((len(codes), 5), np.int32), np.empty((len(codes), 5), bool)
@@ -48,37 +54,66 @@ def character_ngrams(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
     return count_matrix(buckets[wanted], np.diff(before), 2**HASH_BITS)
 
 
-def word_counts(tokens: pa.ChunkedArray) -> sparse.csr_array:
+def _word_hashes(tokens: pa.Array | pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
+    """Every token's hash, and the number of tokens in each row."""
+    words = pc.dictionary_encode(
+        pc.list_flatten(tokens.combine_chunks() if isinstance(tokens, pa.ChunkedArray) else tokens)
+    )
+    hashes = np.array([crc32(word.encode()) for word in words.dictionary.to_pylist()], np.uint64)
+    return hashes[words.indices.to_numpy()], pc.list_value_length(tokens).to_numpy()
+
+
+def word_counts(tokens: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
     """Hashed counts of whole tokens."""
-    words = pc.dictionary_encode(tokens.combine_chunks().flatten())
-    buckets = np.array([crc32(word.encode()) % 2**HASH_BITS for word in words.dictionary.to_pylist()], np.int32)
-    return count_matrix(buckets[words.indices.to_numpy()], pc.list_value_length(tokens).to_numpy(), 2**HASH_BITS)
+    hashes, lengths = _word_hashes(tokens)
+    return count_matrix(hashes % 2**HASH_BITS, lengths, 2**HASH_BITS)
 
 
-class PostFeatures(BaseEstimator):
-    """Blocks of sublinear TF-IDF side by side, each of the length that `BLOCK_WEIGHTS` gives it."""
+def phrase_counts(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
+    """Hashed counts of runs of 1 to 3 words or Chinese characters. Small words, ?!, and the text's ends count too."""
+    spaced = pc.replace_substring_regex(
+        pc.replace_substring_regex(texts, r"[^\p{L}?!,]+", " "), r"\p{Han}|[?!,]", r" \0 "
+    )
+    words, lengths = _word_hashes(pc.utf8_split_whitespace(pc.binary_join_element_wise("^", spaced, "$", " ")))
+    padded, room = np.concatenate([words, np.zeros(2, np.uint64)]), _room(lengths)
+    hashes, buckets = np.zeros(len(words), np.uint64), np.empty((len(words), 3), np.int32)
+    for size in range(3):
+        hashes = (hashes + padded[size : size + len(words)]) * _MULTIPLIER
+        buckets[:, size] = _bucket(hashes)
+    return count_matrix(buckets[room[:, None] > np.arange(3)], 3 * lengths - 3, 2**HASH_BITS)
+
+
+class TfIdf(BaseEstimator):
+    """Sublinear TF-IDF of hashed counts, in rows of length 1."""
 
     def __init__(self, min_df: int = 2) -> None:
         self.min_df = min_df
 
+    def fit(self, counts: sparse.csr_array) -> Self:
+        frequency = np.bincount(counts.indices, minlength=1)
+        self.buckets_ = np.flatnonzero(frequency >= self.min_df).astype(np.int32)
+        self.idf_ = (np.log((1 + counts.shape[0]) / (1 + frequency[self.buckets_])) + 1).astype(np.float32)
+        return self
+
+    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+        block = counts[:, self.buckets_]
+        block.data = (1 + np.log(block.data)) * self.idf_[block.indices]
+        return normalize(block, copy=False) if block.nnz else block
+
+
+class PostFeatures(BaseEstimator):
+    """Blocks of TF-IDF side by side, each of the length that `BLOCK_WEIGHTS` gives it."""
+
     def fit_transform(self, posts: pa.Table, clauses: Clauses) -> sparse.csr_array:
         counts = _counts(posts, clauses)
-        self.buckets_, self.idf_ = {}, {}
-        for name, matrix in counts.items():
-            frequency = np.bincount(matrix.indices, minlength=1)
-            self.buckets_[name] = np.flatnonzero(frequency >= self.min_df).astype(np.int32)
-            self.idf_[name] = (np.log((1 + len(posts)) / (1 + frequency[self.buckets_[name]])) + 1).astype(np.float32)
+        self.blocks_ = {name: TfIdf().fit(matrix) for name, matrix in counts.items()}
         return self._weighted(counts)
 
     def transform(self, posts: pa.Table, clauses: Clauses) -> sparse.csr_array:
         return self._weighted(_counts(posts, clauses))
 
     def _weighted(self, counts: dict[str, sparse.csr_array]) -> sparse.csr_array:
-        blocks = []
-        for name, matrix in counts.items():
-            block = matrix[:, self.buckets_[name]]
-            block.data = (1 + np.log(block.data)) * self.idf_[name][block.indices]
-            blocks.append(normalize(block, copy=False) * np.float32(BLOCK_WEIGHTS[name]) if block.nnz else block)
+        blocks = [self.blocks_[name].transform(counts[name]) * np.float32(BLOCK_WEIGHTS[name]) for name in counts]
         return sparse.hstack(blocks, format="csr")
 
 

@@ -1,25 +1,30 @@
-"""Stores a fitted classifier as arrays and JSON. Loading one runs no code from the file, as pickle would."""
+"""Stores a fitted model as arrays and JSON. Loading one runs no code from the file, as pickle would."""
 
 import json
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from needscope.learning.blend import BlendedClassifier
-from needscope.learning.features import PostFeatures
-from needscope.learning.linear import LinearSVM, NaiveBayes
-from needscope.learning.tasks import LearningTask
-from needscope.learning.text_gcn import TextGCN
-from needscope.learning.text_graph import TextGraph
-
+# The only classes that a file may name, and the modules that hold them.
 STORED_CLASSES = {
-    kind.__name__: kind
-    for kind in (BlendedClassifier, LearningTask, LinearSVM, NaiveBayes, PostFeatures, TextGCN, TextGraph)
+    "ActReader": "influence.acts",
+    "BlendedClassifier": "learning.blend",
+    "Correction": "influence.correction",
+    "InfluenceModel": "influence.model",
+    "LearningTask": "learning.tasks",
+    "LinearSVM": "learning.linear",
+    "NaiveBayes": "learning.linear",
+    "PostFeatures": "learning.features",
+    "Subjects": "influence.overlap",
+    "TextGCN": "learning.text_gcn",
+    "TextGraph": "learning.text_graph",
+    "TfIdf": "learning.features",
 }
 
 
-def save_classifier(classifier: BlendedClassifier, path: Path) -> None:
+def save_model(model: object, path: Path) -> None:
     arrays: dict[str, Any] = {}
 
     def encode(value: Any) -> dict[str, Any]:
@@ -28,21 +33,21 @@ def save_classifier(classifier: BlendedClassifier, path: Path) -> None:
             return {"$array": name}
         return {"$class": type(value).__name__, "$state": vars(value)}
 
-    structure = json.dumps(classifier, default=encode).encode()
+    structure = json.dumps(model, default=encode).encode()
     np.savez(path, allow_pickle=False, structure=np.frombuffer(structure, np.uint8), **arrays)
 
 
-def load_classifier(path: Path) -> BlendedClassifier:
+def load_model(path: Path) -> Any:
     with np.load(path, allow_pickle=False) as arrays:
 
         def decode(fields: dict[str, Any]) -> Any:
             if fields.keys() == {"$array"}:
                 return arrays[fields["$array"]]
             if fields.keys() == {"$class", "$state"}:
-                instance = object.__new__(STORED_CLASSES[fields["$class"]])
+                name = fields["$class"]
+                instance = object.__new__(getattr(import_module(f"needscope.{STORED_CLASSES[name]}"), name))
                 vars(instance).update(fields["$state"])
                 return instance
             return fields
 
-        classifier: BlendedClassifier = json.loads(arrays["structure"].tobytes(), object_hook=decode)
-        return classifier
+        return json.loads(arrays["structure"].tobytes(), object_hook=decode)

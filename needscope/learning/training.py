@@ -1,43 +1,20 @@
 """Trains each family of tasks whose inputs have changed, and keeps it under the fingerprint of those inputs."""
 
-import json
-import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from needscope.fingerprints import code_fingerprint, fingerprint
+from needscope.learning.store import SUMMARY, ModelStore, Rows
 from needscope.learning.targets import is_labelled
 from needscope.learning.tasks import LearningTask, families
 from needscope.text.forms import plain_forms
 from needscope.text.tokenizer import Tokenizer
 
-Rows = list[dict[str, Any]]
 Say = Callable[[str], None]
-
-CLASSIFIER_FILE = "classifier.npz"
-SUMMARY_FILE = "summary.json"
-_LABELS = pa.list_(pa.string())
-SUMMARY = pa.schema(
-    {
-        "task": pa.string(),
-        "applies_to": pa.string(),
-        "fingerprint": pa.string(),
-        "is_chosen": pa.bool_(),
-        "shares": pa.list_(pa.struct({"member": pa.string(), "share": pa.float64()})),
-        "training_posts": pa.int64(),
-        "user_labels": pa.int64(),
-        "gcn_epochs": pa.int64(),
-        "held_out": pa.list_(
-            pa.struct({"source": pa.string(), "post_id": pa.string(), "model": pa.string(), "predicted": _LABELS})
-        ),
-    }
-)
 
 
 @dataclass(frozen=True)
@@ -54,7 +31,7 @@ class Materials:
     seed: int
 
 
-def train_changed(materials: Materials, store: Path, announce: Say, progress: Say) -> pa.Table:
+def train_changed(materials: Materials, store: ModelStore, announce: Say, progress: Say) -> pa.Table:
     """A `SUMMARY` row for each task that has rules or labels to learn from."""
     given: dict[str, dict[tuple[str, str], list[str]]] = defaultdict(dict)
     for row in materials.user_labels:
@@ -79,17 +56,14 @@ def train_changed(materials: Materials, store: Path, announce: Say, progress: Sa
         labels = {name: [given[name].get(key) for key in keys] for name in names}
         starters = [row for row in materials.starter_examples if row["task"] in names]
         inputs = [posts[name].to_pylist() for name in ("content_key", "thread_key")]
-        folder = store / fingerprint(code, materials.seed, [*map(asdict, family)], labels, starters, inputs)
-        if folder.exists():
+        name = fingerprint(code, materials.seed, [*map(asdict, family)], labels, starters, inputs)
+        if name in store:
             announce(f"{', '.join(names)}: nothing has changed, so the stored model stays")
         else:
             announce(f"{', '.join(names)}: training on {len(posts):,} posts")
-            _train(family, posts, labels, starters, materials, folder, progress)
-        stored = json.loads((folder / SUMMARY_FILE).read_bytes())
-        summaries += [row | {"applies_to": scope, "fingerprint": folder.name} for row in stored]
-    for folder in store.glob("*"):
-        if folder.name not in {row["fingerprint"] for row in summaries}:
-            shutil.rmtree(folder, ignore_errors=True)
+            store.add(name, *_train(family, posts, labels, starters, materials, progress))
+        summaries += [row | {"applies_to": scope} for row in store.summary(name)]
+    store.keep_only({row["fingerprint"] for row in summaries})
     return pa.Table.from_pylist(summaries, SUMMARY)
 
 
@@ -101,8 +75,8 @@ def _learnable(
         fixed = [label["label"] for label in materials.task_labels if label["task"] == name]
         labels = fixed or sorted({label for labels in given[name].values() for label in labels})
         cues = [cue for cue in materials.cues if cue["task"] == name]
-        if name == "disease":
-            continue  # It is read off the lexicon.
+        if name == "disease" or row["applies_to"] in ("exchanges", "triples"):
+            continue  # The lexicon and the influence model decide those.
         if cues or len(labels) > (not row["multi_label"]):
             yield LearningTask(name, labels, row["parent"], row["multi_label"], cues)
         else:
@@ -117,13 +91,11 @@ def _train(
     labels: dict[str, list[list[str] | None]],
     starters: Rows,
     materials: Materials,
-    folder: Path,
     progress: Say,
-) -> None:
+) -> tuple[object, Rows]:
     # scikit-learn takes a second to import, which a build that trains nothing need not pay.
     from needscope.learning.blend import BlendedClassifier
     from needscope.learning.selection import LABELS_TO_CHOOSE, choose
-    from needscope.learning.storage import save_classifier
 
     examples = pa.concat_tables([posts, _as_posts(starters, materials.tokenizer())], promote_options="default")
     y = {task.name: task.encode(labels[task.name] + [None] * len(starters)) for task in family}
@@ -155,11 +127,7 @@ def _train(
                 ],
             }
         )
-    draft = folder.with_suffix(".draft")
-    draft.mkdir(parents=True, exist_ok=True)
-    save_classifier(classifier, draft / CLASSIFIER_FILE)
-    (draft / SUMMARY_FILE).write_text(json.dumps(summary), encoding="ascii")
-    draft.rename(folder)
+    return classifier, summary
 
 
 def _as_posts(starters: Rows, tokenizer: Tokenizer) -> pa.Table:

@@ -1,20 +1,30 @@
 """What the dbt Python models do: hand the warehouse's tables to the library, and return Arrow."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from threading import Lock
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from duckdb import DuckDBPyRelation as Relation
 
-from needscope.learning.scoring import SCORED, Scorer
-from needscope.learning.training import Materials, Rows, train_changed
+from needscope.errors import NeedscopeError
+from needscope.influence import scoring, training
+from needscope.learning.scoring import SCORED, score_posts
+from needscope.learning.store import ModelStore, Rows
+from needscope.learning.training import Materials, train_changed
 from needscope.text.tokenizer import TOKENIZED, Tokenizer
 from needscope.warehouse.progress import Progress
 from needscope.workspace import Workspace
 
 ROW_KEYS = pa.schema(dict.fromkeys(["input_key", "source", "post_id"], pa.string()))
 BATCH_ROWS = 5_000
+# Training and loading import scikit-learn and torch as they go. Two of dbt's threads that import one package at once
+# can be handed each other's unfinished modules.
+_IMPORTING = Lock()
+# Pairs some posts with their results.
+Work = Callable[[pa.Table], list[tuple[pa.Table, pa.Table]]]
 
 
 def rows(relation: Relation) -> Rows:
@@ -56,26 +66,65 @@ def train(
         rows(options)[0]["seed"],
     )
     progress = Progress()
-    return train_changed(materials, Workspace.current().models, progress.announce, progress.step)
+    with _IMPORTING:
+        return train_changed(materials, _store("classifiers"), progress.announce, progress.step)
 
 
 def score(posts: Relation) -> pa.RecordBatchReader:
-    scorer = Scorer(Workspace.current().models)
+    return _streamed(posts, _by_model(_store("classifiers"), score_posts), SCORED, "scored")
 
-    def by_classifier(batch: pa.Table) -> list[tuple[pa.Table, pa.Table]]:
+
+def train_influence(exchanges: Relation, examples: Relation, vocabulary: Relation, options: Relation) -> pa.Table:
+    materials = _influence_materials(exchanges, examples, vocabulary, options)
+    has_exchanges = bool(exchanges.select("post_id").limit(1).fetchall())
+    with _IMPORTING:
+        return training.train_changed(materials if has_exchanges else None, _store("influence"), Progress().announce)
+
+
+def score_exchanges(exchanges: Relation, vocabulary: Relation) -> pa.RecordBatchReader:
+    work = partial(scoring.score_exchanges, tokenizer=Tokenizer(rows(vocabulary)))
+    return _streamed(exchanges, _by_model(_store("influence"), work), scoring.EXCHANGES_SCORED, "read")
+
+
+def compare_methods(
+    task: str, encoder: str, exchanges: Relation, examples: Relation, vocabulary: Relation, options: Relation
+) -> pa.Table:
+    if task != "influence":
+        raise NeedscopeError(f"There is no comparison for {task}. Give --vars '{{compare: influence}}'.")
+    with _IMPORTING:
+        from needscope.influence.paper.comparison import compare
+
+        return compare(_influence_materials(exchanges, examples, vocabulary, options), encoder, Progress().announce)
+
+
+def _influence_materials(
+    exchanges: Relation, examples: Relation, vocabulary: Relation, options: Relation
+) -> training.Materials:
+    needed = exchanges.filter("in_sample or is_relevant is not null or is_influence is not null")
+    return training.Materials(
+        needed.order("first_batch, position, post_id").to_arrow_table(),
+        rows(examples),
+        Tokenizer(rows(vocabulary)),
+        rows(options)[0]["seed"],
+    )
+
+
+def _store(kind: str) -> ModelStore:
+    return ModelStore(Workspace.current().models / kind)
+
+
+def _by_model(store: ModelStore, work: Callable[[Any, pa.Table], pa.Table]) -> Work:
+    def by_model(batch: pa.Table) -> list[tuple[pa.Table, pa.Table]]:
         parts = {key: batch.filter(pc.field("fingerprint") == key) for key in batch["fingerprint"].unique().to_pylist()}
-        return [(part, scorer.score(key, part)) for key, part in parts.items()]
+        with _IMPORTING:
+            models = {key: store.model(key) for key in parts}
+        return [(part, work(models[key], part)) for key, part in parts.items()]
 
-    return _streamed(posts, by_classifier, SCORED, "scored")
+    return by_model
 
 
-def _streamed(
-    posts: Relation,
-    work: Callable[[pa.Table], list[tuple[pa.Table, pa.Table]]],
-    results: pa.Schema,
-    verb: str,
-) -> pa.RecordBatchReader:
-    """`work` pairs some posts with their results; the posts' keys are put before those."""
+def _streamed(posts: Relation, work: Work, results: pa.Schema, verb: str) -> pa.RecordBatchReader:
+    """The posts' keys are put before their results."""
     schema = pa.unify_schemas([ROW_KEYS, results])
     batches = posts.to_arrow_reader(BATCH_ROWS)
 

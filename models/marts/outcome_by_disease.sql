@@ -1,0 +1,58 @@
+-- One row per (source, disease group, need, outcome that the source has). A request that was posted twice counts
+-- once, with the further of its outcomes.
+{% set outcomes = [
+    'no_replies_collected', 'unanswered', 'answered_return_unknown', 'asker_never_returned', 'not_influenced',
+    'influenced',
+] %}
+with requests as (
+    select * from {{ ref('request_outcomes') }}
+    qualify
+        row_number() over (
+            partition by source, coalesce(duplicate_of, post_id)
+            order by list_position({{ outcomes }}, outcome) desc, duplicate_of nulls first, post_id asc
+        ) = 1
+),
+
+totals as (
+    select
+        source,
+        disease_group,
+        need,
+        count(*) as denominator,
+        bool_and(is_by_user_labels) as by_user,
+        median(minutes_to_first_reply) as median_minutes_to_first_reply
+    from requests
+    group by source, disease_group, need
+),
+
+cells as (
+    select
+        source,
+        disease_group,
+        need,
+        outcome,
+        count(*) as post_count
+    from requests
+    group by all
+),
+
+outcomes as (
+    select distinct
+        source,
+        outcome
+    from requests
+)
+
+select
+    totals.source,
+    totals.disease_group,
+    totals.need,
+    outcomes.outcome,
+    {{ share_measures('coalesce(cells.post_count, 0)', 'totals.denominator', 'totals.by_user') }},
+    totals.median_minutes_to_first_reply
+from totals
+inner join outcomes using (source)
+left join cells using (source, disease_group, need, outcome)
+order by
+    totals.source asc, totals.denominator desc, totals.disease_group asc, totals.need asc,
+    list_position({{ outcomes }}, outcomes.outcome) asc

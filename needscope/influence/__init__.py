@@ -1,0 +1,1 @@
+"""Which replies changed what an asker planned to do."""

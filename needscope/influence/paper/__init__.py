@@ -1,0 +1,1 @@
+"""The methods of "Identifying Influences in Patient Decision-making Processes in Online Health Communities"."""
