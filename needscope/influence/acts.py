@@ -19,6 +19,8 @@ from needscope.text.tokenizer import Tokenizer
 
 # How much of a sentence's score comes from the examples and not from the cues.
 EXAMPLES_SHARE = 0.3
+# Where the cues are weak, even a plain plan scores lower than in English. This makes 0.5 mean the same.
+WEAK_CUES_BOOST = 1.7
 EVERYDAY_POSTS = 200
 
 
@@ -61,7 +63,7 @@ class ActReader(BaseEstimator):
 
         def blended(act: str, cue: np.ndarray) -> np.ndarray:
             example = learned[:, self.acts_.index(act)]
-            either = 1 - (1 - example) * (1 - (1 - EXAMPLES_SHARE) * cue)
+            either = 1 - ((1 - example) * (1 - (1 - EXAMPLES_SHARE) * cue)) ** WEAK_CUES_BOOST
             return np.where(has_weak_cues, either, EXAMPLES_SHARE * example + (1 - EXAMPLES_SHARE) * cue)
 
         plan, question = map(blended, ("plan", "question"), cue_strengths(text))
