@@ -11,21 +11,20 @@ import duckdb
 from benchmarks.commands import data_folder, empty_workspace, run
 from needscope.workspace import Workspace
 
-MODELS = ("int_inferred_parents", "int_reply_links", "reply_trees", "thread_triples")
+TREE_MODELS = ("int_inferred_parents", "int_reply_links", "reply_trees", "thread_triples")
 
 
 def build(workspace: Workspace, **sources: list[dict[str, str]]) -> dict[str, float]:
-    """The seconds that each of the models took."""
+    """The seconds that each node of a whole build took."""
     for source, rows in sources.items():
         with (path := workspace.root / f"{source}.csv").open("w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]))
             writer.writeheader()
             writer.writerows(rows)
         run("needscope", "import", path, "--source", source)
-    run("dbt", "build", "--select", "+thread_triples", "+reply_trees")
+    run("dbt", "build")
     results = json.loads((workspace.root / "target" / "run_results.json").read_bytes())["results"]
-    seconds = {result["unique_id"].rpartition(".")[2]: result["execution_time"] for result in results}
-    return {name: seconds[name] for name in MODELS}
+    return {result["unique_id"].rpartition(".")[2]: result["execution_time"] for result in results}
 
 
 def accuracy(rows: list[dict[str, str]]) -> None:
@@ -49,17 +48,23 @@ def shapes(rows: list[dict[str, str]]) -> None:
     parents: dict[str, tuple[int, Callable[[int], object]]] = {
         "wide": (10_000, lambda number: 1),
         "wide and flat": (10_000, lambda number: ""),
+        "wide, each answered": (10_000, lambda number: number - 1 if number % 2 else 1),
         "deep": (1_000, lambda number: number - 1),
     }
     for name, (size, parent) in parents.items():
         for count in (size, 4 * size):
             thread = [
                 {"post_id": f"{number}", "thread_id": "1", "parent_id": f"{parent(number)}" * (number > 1)}
-                | {"author": f"member_{number % 50}", "body": rows[number % len(rows)]["body"]}
+                | {
+                    "author": f"member_{1 if number % 2 and 'answered' in name else number % 50}",
+                    "body": rows[number % len(rows)]["body"],
+                }
                 for number in range(1, count + 1)
             ]
             with empty_workspace() as workspace:
-                print(f"{name}, {count:,} posts: {sum(build(workspace, one=thread).values()):.2f} s")
+                seconds = build(workspace, one=thread)
+            trees = sum(seconds[model] for model in TREE_MODELS)
+            print(f"{name}, {count:,} posts: trees and triples {trees:.2f} s, all nodes {sum(seconds.values()):.1f} s")
 
 
 def walk(connection: duckdb.DuckDBPyConnection) -> int:

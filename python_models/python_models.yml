@@ -36,6 +36,7 @@ models:
     description: One row per (labelled post, task, method, seed) with a held-out prediction. Built on request.
     config:
       enabled: "{{ (var('compare', none) is not none) | as_bool }}"
+      post_hook: select error(fault) from {{ this }} where fault is not null
       meta:
         task: "{{ var('compare', '') }}"
         encoder: "{{ var('encoder', '') }}"

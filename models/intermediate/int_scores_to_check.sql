@@ -19,8 +19,8 @@ select
     if(tasks.multi_label, null, scores.total) as total_probability,
     if(tasks.multi_label, null, scores.highest) as highest_probability
 from {{ ref('posts') }} as posts
-inner join {{ ref('int_task_posts') }} as covered using (source, post_id)
-semi join {{ ref('int_trained_tasks') }} as trained using (task)
+inner join {{ ref('int_task_posts') }} using (source, post_id)
+semi join {{ ref('int_trained_tasks') }} using (task)
 inner join {{ source('settings', 'task_settings') }} as tasks using (task)
 left join scores using (source, post_id, task)
 where not posts.is_empty

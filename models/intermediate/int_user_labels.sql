@@ -33,7 +33,8 @@ select
     label_sets.post_id = posts.post_id as is_own
 from label_sets
 inner join posts using (source, original_post_id)
-semi join covered on posts.source = covered.source and posts.post_id = covered.post_id and label_sets.task = covered.task
+semi join covered
+    on posts.source = covered.source and posts.post_id = covered.post_id and label_sets.task = covered.task
 where label_sets.multi_label or len(label_sets.labels) = 1
 qualify
     row_number() over (

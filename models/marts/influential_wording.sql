@@ -22,7 +22,8 @@ worded as (
             posts.language = 'zh',
             tokenized.tokens,
             regexp_extract_all(
-                regexp_replace(lower(posts.text), 'u_[0-9a-f]{16}|\[\w+\]', '.', 'g'), '\p{L}+(?:''\p{L}+)?|[\d.,;:!?\n]+'
+                regexp_replace(lower(posts.text), 'u_[0-9a-f]{16}|\[\w+\]', '.', 'g'),
+                '\p{L}+(?:''\p{L}+)?|[\d.,;:!?\n]+'
             )
         ) as words
     from replies
@@ -56,7 +57,7 @@ totals as (
         *,
         sum(influential_count) over corpus as influential_total,
         sum(other_count) over corpus as other_total,
-        {{ prior_terms }} * (influential_count + other_count) / (influential_total + other_total) as prior
+        {{ prior_terms }} * (influential_count + other_count) / (influential_total + other_total) as pseudo
     from counts
     window corpus as (partition by source, language)
 )
@@ -67,9 +68,9 @@ select
     term,
     influential_count,
     other_count,
-    ln((influential_count + prior) / (influential_total + {{ prior_terms }} - influential_count - prior))
-    - ln((other_count + prior) / (other_total + {{ prior_terms }} - other_count - prior)) as log_odds_ratio,
-    log_odds_ratio / sqrt(1 / (influential_count + prior) + 1 / (other_count + prior)) as z_score
+    ln((influential_count + pseudo) / (influential_total + {{ prior_terms }} - influential_count - pseudo))
+    - ln((other_count + pseudo) / (other_total + {{ prior_terms }} - other_count - pseudo)) as log_odds_ratio,
+    log_odds_ratio / sqrt(1 / (influential_count + pseudo) + 1 / (other_count + pseudo)) as z_score
 from totals
 -- A phrase of few authors is a signature, not a style.
 where author_count >= 5 and influential_count < influential_total and other_count < other_total

@@ -20,5 +20,5 @@ select
     notices.kind as notice_kind,
     url,
     attributes
-from {{ ref('int_posts_cleaned') }} as posts
+from {{ ref('int_posts_cleaned') }}
 left join {{ ref('int_notices') }} as notices using (source, post_id)

@@ -19,8 +19,8 @@ from needscope.text.tokenizer import Tokenizer
 
 # How much of a sentence's score comes from the examples and not from the cues.
 EXAMPLES_SHARE = 0.3
-# Where the cues are weak, even a plain plan scores lower than in English. This makes 0.5 mean the same.
-WEAK_CUES_BOOST = 1.7
+# In Chinese even a plain plan scores lower than in English. This makes 0.5 mean the same.
+CHINESE_BOOST = 1.7
 EVERYDAY_POSTS = 200
 
 
@@ -59,11 +59,12 @@ class ActReader(BaseEstimator):
         text = respelled(sentences)
         learned = self.svm_.predict_proba(self.phrases_.transform(phrase_counts(text)))
         # Chinese marks neither tense nor, often, a question, and German has few cues. There the examples alone suffice.
-        has_weak_cues = matches(text, HAN) | pc.equal(languages, "de").to_numpy()
+        is_chinese = matches(text, HAN)
+        has_weak_cues, boost = is_chinese | pc.equal(languages, "de").to_numpy(), np.where(is_chinese, CHINESE_BOOST, 1)
 
         def blended(act: str, cue: np.ndarray) -> np.ndarray:
             example = learned[:, self.acts_.index(act)]
-            either = 1 - ((1 - example) * (1 - (1 - EXAMPLES_SHARE) * cue)) ** WEAK_CUES_BOOST
+            either = 1 - ((1 - example) * (1 - (1 - EXAMPLES_SHARE) * cue)) ** boost
             return np.where(has_weak_cues, either, EXAMPLES_SHARE * example + (1 - EXAMPLES_SHARE) * cue)
 
         plan, question = map(blended, ("plan", "question"), cue_strengths(text))

@@ -12,9 +12,11 @@ from sklearn.base import BaseEstimator
 
 from needscope.learning.features import TfIdf
 
-# The standard deviations of the Gaussian priors: on the intercept, on the weight of a standardised measure, and on
-# that of a word in a row of length 1.
-INTERCEPT_SCALE, MEASURE_SCALE, WORD_SCALE = 1.0, 0.15, 0.7
+# The standard deviations of the Gaussian priors: on the intercept, on the change in the given score's slope, on the
+# weight of a standardised measure, and on that of a word in a row of length 1.
+INTERCEPT_SCALE, SLOPE_SCALE, MEASURE_SCALE, WORD_SCALE = 1.0, 0.25, 0.15, 0.7
+# A measure that barely varies among the labelled rows must not count wildly elsewhere.
+LEAST_SPREAD = 0.25
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,8 @@ class Correction(BaseEstimator):
     """Until it is fitted, it changes nothing."""
 
     def fit(self, grounds: Grounds, y: np.ndarray) -> Self:
-        measures = np.column_stack([grounds.log_odds, grounds.measures])
-        # The floor keeps a measure that barely varies among the labelled rows from counting wildly elsewhere.
-        self.mean_, self.spread_ = measures.mean(axis=0), np.maximum(measures.std(axis=0), 0.1)
+        self.mean_ = _dense(grounds).mean(axis=0)
+        self.scale_ = np.append(SLOPE_SCALE, MEASURE_SCALE / np.maximum(grounds.measures.std(axis=0), LEAST_SPREAD))
         self.blocks_ = {name: TfIdf().fit(counts) for name, counts in grounds.words.items()}
         features = self._features(grounds)
 
@@ -45,13 +46,15 @@ class Correction(BaseEstimator):
         return self
 
     def predict_proba(self, grounds: Grounds) -> np.ndarray:
-        return expit(grounds.log_odds + (self._features(grounds) @ self.weights_ if vars(self) else 0))
+        change = self._features(grounds) @ self.weights_ if hasattr(self, "weights_") else 0
+        return expit(grounds.log_odds + change)
 
     def _features(self, grounds: Grounds) -> sparse.csr_array:
-        measures = (np.column_stack([grounds.log_odds, grounds.measures]) - self.mean_) / self.spread_
-        # How far the score with no labels can be trusted is as open as the intercept.
-        dense = np.column_stack([np.ones(len(measures)), measures[:, 0]]) * INTERCEPT_SCALE
+        intercept = np.full(len(grounds.log_odds), INTERCEPT_SCALE)
+        dense = np.column_stack([intercept, (_dense(grounds) - self.mean_) * self.scale_])
         words = [block.transform(grounds.words[name]) * WORD_SCALE for name, block in self.blocks_.items()]
-        return sparse.hstack(
-            [sparse.csr_array(dense), sparse.csr_array(measures[:, 1:] * MEASURE_SCALE), *words], "csr"
-        )
+        return sparse.hstack([sparse.csr_array(dense), *words], "csr")
+
+
+def _dense(grounds: Grounds) -> np.ndarray:
+    return np.column_stack([grounds.log_odds, grounds.measures])

@@ -56,7 +56,8 @@ _ACT = (
 )
 _ACTING = (
     r"(?:trying|asking|checking|looking (?:in|it|that|them|up|for|at)|giving|calling|ordering|buying|adding|booking"
-    r"|picking|putting|stealing|heading|cutting|switching|starting|getting|making|saving|googling|researching|downloading|bookmarking|printing|writing|going)"
+    r"|picking|putting|stealing|heading|cutting|switching|starting|getting|making|saving|googling|researching"
+    r"|downloading|bookmarking|printing|writing|going)"
 )
 
 FIGURES = "|".join(
@@ -64,27 +65,39 @@ FIGURES = "|".join(
         r'"[^"]{12,200}"|“[^”]{6,200}”',
         rf"\b(?:will|shall|must|have to|going to|can|would|should|want to|need to) {_ADVERBS}"
         r"(?:tell (?:you|ya)|say|admit|confess|bet|agree|be honest|have to (?:say|admit|agree)|never|not|miss|vent"
-        r"|let (?:you|everyone|y'?all|ya)|(?:try to )?keep (?:you|ya|everyone|y'?all|(?:my|our) fingers|praying|in touch|posting)"
+        r"|let (?:you|everyone|y'?all|ya)|(?:try to )?keep (?:you|ya|everyone|y'?all|(?:my|our) fingers|praying"
+        r"|in touch|posting)"
         r"|(?:be )?(?:pray|think(?:ing)? of|root|cheer|send\w* (?:you|good|pos|hug|pray))\w*|update|post|report|thank"
         r"|(?:come|check|get) back|be (?:ok|okay|fine|alright|glad|happy|so|here|there|back|damned|\d+|done|able|on|in)"
-        r"|feel|know|survive|live|die|cry|laugh|hope|(?:get|make it) (?:through|there|over|used|better)|beat|take (?:that|it) as"
+        r"|feel|know|survive|live|die|cry|laugh|hope|(?:get|make it) (?:through|there|over|used|better)|beat"
+        r"|take (?:that|it) as"
         r"|have (?:said|mentioned|known|been)|add that|always be|see (?:you|what happens))\b",
         rf"\bwe {_ADVERBS}(?:will|shall) {_ADVERBS}(?:have to )?(?:wait and )?see\b",
         r"\b(?:sometimes|usually|often|normally|typically|occasionally|some days|most days|every (?:day|morning|night))"
         rf",? {_WE} {_ADVERBS}(?:will|might|may|have to|can)\b",
         rf"\b{_WE} will (?:sometimes|usually|often|normally|typically|occasionally)\b",
-        rf"\b(?:hope|hoping|hopefully|afraid|scared|worried|fear|wish|doubt|pray|said|says|told me|if|whether|when|how|what)"
+        rf"\b(?:hope|hoping|hopefully|afraid|scared|worried|fear|wish|doubt|pray|said|says|told me|if|whether|when"
+        rf"|how|what)"
         rf" (?:that )?{_WE} {_ADVERBS}(?:{_FUTURE}|might|may|can|could|should|need to|have to|want to)\b",
-        rf"\b(?:not|never) (?:think |sure |know )?(?:{_WE} )?{_ADVERBS}(?:will|going to|want to|need to|have to|plan\w*)\b",
+        rf"\b(?:not|never) (?:think |sure |know )?(?:{_WE} )?{_ADVERBS}(?:will|going to|want to|need to|have to"
+        rf"|plan\w*)\b",
         r"\b(?:was|were) (?:going|planning) (?:to|on)\b",
         r"(?:不|没|别)(?:太|是很|怎么)?(?:敢|想|打算|准备|会|考虑|去|用|要|能|法|必要)再?\p{Han}{0,3}",
-        r"(?:试|问|查|看|用|吃|去|做|买|考虑)(?:过|了也|了很多|了好)|(?:早就|一直|本来|原本|原计划|以前|之前|上次)[^,]*",
-        r"(?:祝|希望|但愿|[你您]们?也?[要得]|大家都?要)[^,]*|我[要得想]说|说实话|会好\p{Han}*|(?:再?来|回来)(?:更新|汇报|反馈)",
+        r"(?:试|问|查|看|用|吃|去|做|买|考虑)(?:过|了也|了很多|了好)|(?:早就|一直|本来|原本|原计划|以前|之前"
+        r"|上次)[^,]*",
+        r"(?:祝|希望|但愿|[你您]们?也?[要得]|大家都?要)[^,]*|我[要得想]说|说实话|会好\p{Han}*|(?:再?来|回来)(?:更新"
+        r"|汇报|反馈)",
     ]
 )
 
-_LATER = "到时候?|从?今天[起开]|下[回个]|这周|等会|以后|明天|明早|明儿|后天|今晚|今天|下午|晚上|下周|下次|周[一二三四五六日末]|回头|改天|过两天|待会|一会|等下|马上|这就|立马|赶紧|尽快|抽空|找时间"
-_DO = "试|问|查|看|买|换|改|停|加|减|做|去|吃|用|挂|约|找|咨询|商量|了解|考虑|观察|注意|调|测|带|戒|练|提|下单|开|换|打听|坚持|申请|记|选|喝|抹|涂|说"
+_LATER = (
+    "到时候?|从?今天[起开]|下[回个]|这周|等会|以后|明天|明早|明儿|后天|今晚|今天|下午|晚上|下周|下次"
+    "|周[一二三四五六日末]|回头|改天|过两天|待会|一会|等下|马上|这就|立马|赶紧|尽快|抽空|找时间"
+)
+_DO = (
+    "试|问|查|看|买|换|改|停|加|减|做|去|吃|用|挂|约|找|咨询|商量|了解|考虑|观察|注意|调|测|带|戒|练|提|下单|开|打听"
+    "|坚持|申请|记|选|喝|抹|涂|说"
+)
 PLAN_CUES: Cues = [
     (
         1.0,
@@ -95,11 +108,13 @@ PLAN_CUES: Cues = [
     (0.7, rf"\b{_WE} {_ADVERBS}{_FUTURE} \w"),
     (
         0.9,
-        rf"(?:\b{_WE} |{_START}){_ADVERBS}(?:might|may) {_ADVERBS}(?:(?:have|need|want) to |as well )?{_ADVERBS}{_ACT}\b",
+        rf"(?:\b{_WE} |{_START}){_ADVERBS}(?:might|may) {_ADVERBS}(?:(?:have|need|want) to "
+        rf"|as well )?{_ADVERBS}{_ACT}\b",
     ),
     (
         0.8,
-        rf"\b(?:maybe|perhaps|guess|suppose|think|like|sounds|seems) {_WE} {_ADVERBS}(?:should|need|have to|could|can|ought|would better|must)\b",
+        rf"\b(?:maybe|perhaps|guess|suppose|think|like|sounds|seems) {_WE} {_ADVERBS}(?:should|need|have to|could|can"
+        rf"|ought|would better|must)\b",
     ),
     (0.65, rf"(?:\b{_WE} |{_START}){_ADVERBS}(?:should|need to|ought to|(?:would|had) better|must) {_ADVERBS}{_ACT}\b"),
     (0.45, rf"\b{_WE} {_ADVERBS}(?:have to|want to|would (?:like|love) to|can|could|hope to) {_ADVERBS}{_ACT}\b"),
@@ -110,39 +125,47 @@ PLAN_CUES: Cues = [
     ),
     (
         0.65,
-        rf"\b(?:{_WE} (?:do )?{_ADVERBS}(?:plan|intend)|planning|(?:my|the) (?:\w+ )?plan (?:now )?is|decided) (?:to|on)\b",
+        rf"\b(?:{_WE} (?:do )?{_ADVERBS}(?:plan|intend)|planning|(?:my|the) (?:\w+ )?plan (?:now )?is|decided) (?:to"
+        rf"|on)\b",
     ),
     (
         0.75,
         r"\b(?:convinced|persuaded|inspired|motivated) me\b|\bgot me thinking|\bfrom now on|\bnote to self|\bnext step"
-        r"|\b(?:my|the) (?:cart|basket)\b|\bfood for thought|\b(?:it is|maybe) time (?:to|i|for)\b|\b(?:can|could) not hurt"
+        r"|\b(?:my|the) (?:cart|basket)\b|\bfood for thought|\b(?:it is|maybe) time (?:to|i|for)\b|\b(?:can"
+        r"|could) not hurt"
         r"|\bas you (?:suggest|recommend)|\bbookmarked\b",
     ),
     (
         0.55,
-        rf"\b(?:guess|so|then|ok|okay) i am {_ACTING}\b|{_START}{_ADVERBS}{_ACTING} (?:it|that|this|them|some|one|the)\b",
+        rf"\b(?:guess|so|then|ok|okay) i am {_ACTING}\b|{_START}{_ADVERBS}{_ACTING} (?:it|that|this|them|some|one"
+        rf"|the)\b",
     ),
     (
         0.5,
-        rf"\b{_WE} {_ADVERBS}need to \w|\bwill {_ADVERBS}be (?:a|my|on|the) .{{0,20}}(?:conversation|question|topic|discussion)",
+        rf"\b{_WE} {_ADVERBS}need to \w|\bwill {_ADVERBS}be (?:a|my|on|the) .{{0,20}}(?:conversation|question|topic"
+        rf"|discussion)",
     ),
     (0.6, rf"\b(?:am|are) {_ADVERBS}(?:considering|thinking (?:about|of)|leaning|tempted|looking into)\b"),
     (
         0.8,
-        r"\bworth (?:a (?:try|shot|go|look|call)|\w+ing)|\b(?:give|giving) (?:it|that|this|them|\w+(?: \w+)?) a (?:try|shot|go|whirl)",
+        r"\bworth (?:a (?:try|shot|go|look|call)|\w+ing)|\b(?:give|giving) (?:it|that|this|them"
+        r"|\w+(?: \w+)?) a (?:try|shot|go|whirl)",
     ),
     (
         0.8,
-        rf"\b(?:keep|bear)\w* (?:\w+ ){{1,3}}in mind|\b(?:on|to) (?:my|the) (?:\w+ )?list\b|\b(?:take|taking|follow\w*) your (?:advice|suggestion)",
+        r"\b(?:keep|bear)\w* (?:\w+ ){1,3}in mind|\b(?:on|to) (?:my|the) (?:\w+ )?list\b|\b(?:take|taking"
+        r"|follow\w*) your (?:advice|suggestion)",
     ),
     (
         0.6,
-        rf"{_START}(?:time to|off to|about to|let me) {_ACT}\b|\bam about to|\b(?:something|things?|lots?) (?:for me )?to (?:think about|consider|try|ask|look)",
+        rf"{_START}(?:time to|off to|about to|let me) {_ACT}\b|\bam about to|\b(?:something|things?"
+        rf"|lots?) (?:for me )?to (?:think about|consider|try|ask|look)",
     ),
     (0.6, rf"(?:{_START}|\bam ){_ADVERBS}{_ACTING}\b.{{0,40}}\b(?:now|today|tonight|tomorrow|asap|next|this week)"),
     (
         0.7,
-        r"\bjust (?:ordered|bought|booked|called|downloaded|messaged|emailed|signed up|joined|looked|googled|made an app)",
+        r"\bjust (?:ordered|bought|booked|called|downloaded|messaged|emailed|signed up|joined|looked|googled"
+        r"|made an app)",
     ),
     (
         0.45,
@@ -156,26 +179,32 @@ PLAN_CUES: Cues = [
     ),
     (
         1.0,
-        rf"听[你您]的|(?:按|照)着?[你您](?:说|讲|的)|(?:{_LATER})[^,]{{0,8}}(?:{_DO})(?:试|问|看|一?下)|试试|试一[下试]|试下",
+        rf"听[你您]的|(?:按|照)着?[你您](?:说|讲|的)|(?:{_LATER})[^,]{{0,8}}(?:{_DO})(?:试|问|看|一?下)|试试"
+        rf"|试一[下试]|试下",
     ),
     (
         0.7,
-        r"(?:^|[, ])那[^,个种些时天次么样是你您会][^,]{0,8}?[就先还再也得吧]|(?:^|[, ])那(?:我|就|先|还是)|遵医嘱|采纳|购物车|说[动服]|安排上|琢磨|再想想"
-        r"|(?:^|[, ])(?:好的?|行吧?|好吧|嗯+|收到|明白了?|懂了|知道了|成)[, ]+[^,]{0,6}(?:先|就去|这就|再|我去|去|马上)|我也(?:去|来|学|跟|整|弄)|一[阵段].{0,3}看",
+        r"(?:^|[, ])那[^,个种些时天次么样是你您会][^,]{0,8}?[就先还再也得吧]|(?:^|[, ])那(?:我|就|先|还是)|遵医嘱"
+        r"|采纳|购物车|说[动服]|安排上|琢磨|再想想"
+        r"|(?:^|[, ])(?:好的?|行吧?|好吧|嗯+|收到|明白了?|懂了|知道了|成)[, ]+[^,]{0,6}(?:先|就去|这就|再|我去|去"
+        r"|马上)|我也(?:去|来|学|跟|整|弄)|一[阵段].{0,3}看",
     ),
     (
         0.9,
-        rf"那(?:我们?|就|先|还是)[^,]{{0,8}}(?:{_DO})|(?:看来|看样子|可能真?)[^,]{{0,6}}(?:得|要|该|需要)|我们?(?:也|这就|就|先|再|马上)(?:去|来|给.{{1,3}})?(?:{_DO})[^了的]",
+        rf"那(?:我们?|就|先|还是)[^,]{{0,8}}(?:{_DO})|(?:看来|看样子|可能真?)[^,]{{0,6}}(?:得|要|该|需要)|我们?(?:也"
+        rf"|这就|就|先|再|马上)(?:去|来|给.{{1,3}})?(?:{_DO})[^了的]",
     ),
     (
         0.8,
-        rf"(?:{_LATER})[^,]{{0,5}}(?:就|先|再|去|也)[^,]{{0,4}}(?:{_DO})|问问|查查|考虑(?:考虑|一?下)|商量|已经?(?:下单|挂|约)|下单了|这就|记下了|记住了",
+        rf"(?:{_LATER})[^,]{{0,5}}(?:就|先|再|去|也)[^,]{{0,4}}(?:{_DO})|问问|查查|考虑(?:考虑|一?下)|商量"
+        rf"|已经?(?:下单|挂|约)|下单了|这就|记下了|记住了",
     ),
     (0.65, rf"(?:打算|准备|决定|计划|我会|我要|我得|我想|是该|从今天|以后)[^,]{{0,8}}(?:{_DO})"),
     (0.35, r"学到了|原来|没想到|有道理|好主意|提醒|(?:办法|方法|建议|主意)(?:不错|好|挺|很)"),
     (
         0.9,
-        r"\b(?:werde|werd|will|muss|sollte) ich\b|\bich (?:werde|werd)\b|\b(?:probier|versuch|frag|teste|mach)e? ich\b|\bausprobieren",
+        r"\b(?:werde|werd|will|muss|sollte) ich\b|\bich (?:werde|werd)\b|\b(?:probier|versuch|frag|teste"
+        r"|mach)e? ich\b|\bausprobieren",
     ),
 ]
 
@@ -184,18 +213,26 @@ SOCIAL_QUESTIONS = "|".join(
         r'"[^"]{6,200}"|“[^”]{6,200}”',
         r"\bhow (?:are|have|is|was) (?:you|ya|things|everything|everyone|it going|your (?:day|week))\b[^?]*\?*",
         r"\b(?:right|huh|eh|you know|ya know|is not it|is it not|no|ok|okay|really|what|seriously|i guess|lol) ?\?+",
-        r"\b(?:who (?:knew|knows|would|cares|needs)|why (?:me|not|us|bother|oh why)|(?:is not|ain'?t) (?:it|that|this|life)"
+        r"\b(?:who (?:knew|knows|would|cares|needs)|why (?:me|not|us|bother|oh why)|(?:is not|ain'?t) (?:it|that|this"
+        r"|life)"
         r"|can you (?:believe|imagine)|what (?:is|was) the point|what (?:can|are) you (?:do|going to do)|guess what"
-        r"|do not (?:we all|you (?:just )?(?:love|hate))|what the \w+|how (?:cool|crazy|great|sad|awful|about that))\b[^?]*\?*",
-        r"(?:谁说不是|可不是|还好吗|最近怎么?样|凭什么|难道|何必|谁知道|怎么就|为什么是我|有什么办法|能怎么办|是吧|对吧|不是吗|哪有)[^,?]*\?*",
-        r"(?:什么|啥|怎么|哪\p{Han}?|谁|多少)\p{Han}{0,3}[都也]|(?:没|不管|说不清)[^, ]{0,3}(?:什么|啥|怎么|多少|多久|如何)|不(?:怎么|咋)",
-        r"(?:(?:咋|怎么|为啥)(?:就|这么|那么|不|偏|总)|偏偏|是个头|有[啥什]么?(?:用|意思)|还能[咋怎干]|这不是|能不|哪[怕懂能]|怎么说呢|老天)[^, ?]*\?*",
+        r"|do not (?:we all|you (?:just )?(?:love|hate))|what the \w+|how (?:cool|crazy|great|sad|awful"
+        r"|about that))\b[^?]*\?*",
+        r"(?:谁说不是|可不是|还好吗|最近怎么?样|凭什么|难道|何必|谁知道|怎么就|为什么是我|有什么办法|能怎么办|是吧"
+        r"|对吧|不是吗|哪有)[^,?]*\?*",
+        r"(?:什么|啥|怎么|哪\p{Han}?|谁|多少)\p{Han}{0,3}[都也]|(?:没|不管|说不清)[^, ]{0,3}(?:什么|啥|怎么|多少|多久"
+        r"|如何)|不(?:怎么|咋)",
+        r"(?:(?:咋|怎么|为啥)(?:就|这么|那么|不|偏|总)|偏偏|是个头|有[啥什]么?(?:用|意思)|还能[咋怎干]|这不是|能不"
+        r"|哪[怕懂能]|怎么说呢|老天)[^, ?]*\?*",
         r"[这那多]么|没事|几乎|[这那前好过]几",
     ]
 )
 _AUXILIARY = r"(?:is|are|was|were|am|do|does|did|can|could|should|would|will|has|have|had|may)"
 _OPENS = r"(?:^\W*|[,;:-] ?|\b(?:and|so|but|also|thanks|ok|okay|then) )"
-_WH_QUESTION = rf"{_OPENS}(?:(?:what|which|how|where|when|why|who)(?: \w+){{0,3}} {_AUXILIARY} (?:not )?(?:you|your|i|it|they|that|the|this)|(?:what|how) about)\b"
+_WH_QUESTION = (
+    rf"{_OPENS}(?:(?:what|which|how|where|when|why|who)(?: \w+){{0,3}} {_AUXILIARY} (?:not )?(?:you|your|i|it|they"
+    rf"|that|the|this)|(?:what|how) about)\b"
+)
 _INVERTED = rf"{_OPENS}{_AUXILIARY} (?:not )?(?:you|your|i|it|that|this|there|they|these|those|the)\b"
 _CHINESE_PARTICLE = r"\p{Han}(?:[吗么不]|没有?)(?:[, ]|[^\p{L}\p{N}]*$)|请问"
 _CHINESE_QUESTION = (
@@ -205,27 +242,48 @@ _CHINESE_QUESTION = (
 QUESTION_CUES: Cues = [
     (1.0, rf"(?:{_WH_QUESTION}|{_INVERTED}|{_CHINESE_QUESTION}|^\W*(?:what|which|how|where|any)\b).*\?"),
     (0.75, r"\p{L}.*\?"),
-    (0.7, rf"^\W*(?:(?:what|which|how|where|why)(?: \w+){{0,2}} {_AUXILIARY} (?:you|your|i)|(?:do|did|have|can|could|would|are) you)\b"),
+    (
+        0.7,
+        rf"^\W*(?:(?:what|which|how|where|why)(?: \w+){{0,2}} {_AUXILIARY} (?:you|your|i)|(?:do|did|have|can|could"
+        rf"|would|are) you)\b",
+    ),
     (0.55, rf"{_WH_QUESTION}|^\W*(?:is|does|would|will|should|can) (?:it|that|this|there|i)\b"),
-    (0.7, rf"{_CHINESE_PARTICLE}|求(?:个|链接|推荐|分享|告知)|想(?:问|知道|确认)|(?:发|分享|告诉|私信)我?一?下|再问|麻烦|好奇|疑问"),
+    (
+        0.7,
+        rf"{_CHINESE_PARTICLE}|求(?:个|链接|推荐|分享|告知)|想(?:问|知道|确认)|(?:发|分享|告诉|私信)我?一?下|再问"
+        rf"|麻烦|好奇|疑问",
+    ),
     (0.55, _CHINESE_QUESTION),
-    (0.6, r"\b(?:please|pls) (?:share|send|tell|explain|let me know what)|\b(?:curious|(?:like|love|want) to (?:know|hear)) "
-     r"(?:\w+ ){0,2}(?:what|how|which|if|whether|more)|\btell me (?:more|what|how|which)|\b(?:may|can) i ask|\bmind (?:me|my) asking"),
+    (
+        0.6,
+        r"\b(?:please|pls) (?:share|send|tell|explain|let me know what)|\b(?:curious|(?:like|love|want) to (?:know"
+        r"|hear)) "
+        r"(?:\w+ ){0,2}(?:what|how|which|if|whether|more)|\btell me (?:more|what|how|which)|\b(?:may|can) i ask"
+        r"|\bmind (?:me|my) asking",
+    ),
     (0.4, r"\bwonder(?:ing)? (?:if|whether|what|how)"),
-]  # fmt: skip
+]
 
 # A sentence that points back at what was just said, or turns to the one who said it.
 POINTS_BACK = r"\b(?:that|it|this|those|these|them|one|some|so|then|you|your|das|es|du|dein\w*)\b|[这那你您]|照|听"
 # Taking a matter to a clinician follows from advice even where the reply never says "doctor".
 CONSULTS = (
     r"\b(?:ask|doc|dr|gp|pcp|doctors?|onc\w*|endo|\w+ologists?|surgeons?|nurses?|specialists?|pharmacists?|therapists?"
-    r"|dieti[ct]ians?|consultant|clinic|app(?:ointmen)?t|second opinion|arzt|ärztin)\b|医生|大夫|主任|医院|门诊|复[查诊]|挂.{0,3}号"
+    r"|dieti[ct]ians?|consultant|clinic|app(?:ointmen)?t|second opinion|arzt|ärztin)\b|医生|大夫|主任|医院|门诊"
+    r"|复[查诊]|挂.{0,3}号"
+)
+COMFORTS = (
+    r"(?i)\b(?:good luck|best wishes|hugs?|pray\w*|thinking of you|sorry (?:to hear|for|you)|hang in there|congrat\w*"
+    r"|you(?:'ve)? got this|stay strong|bless\w*|well done|gute besserung|alles gute)\b|加油|祝|抱抱|保重|恭喜|会好的"
 )
 # A reply that proposes something, or reports what worked for its writer.
 SUGGESTS = (
-    r"\b(?:try|suggest\w*|recommend\w*|advice|advise|consider|you (?:\w+ )?(?:should|could|can|might|may|need|want to|have to)"
-    r"|(?:have|did) you (?:tried|try|considered|asked|thought|looked)|(?:ask|talk (?:to|with)|call|see|tell) (?:your|an?|the)"
-    r"|i would|make sure|check|look (?:in|up|for)\w*|helped|helps|works?|worked|i (?:use|used|take|took)|maybe|how about)\b"
+    r"\b(?:try|suggest\w*|recommend\w*|advice|advise|consider|you (?:\w+ )?(?:should|could|can|might|may|need|want to"
+    r"|have to)"
+    r"|(?:have|did) you (?:tried|try|considered|asked|thought|looked)|(?:ask|talk (?:to|with)|call|see|tell) (?:your"
+    r"|an?|the)"
+    r"|i would|make sure|check|look (?:in|up|for)\w*|helped|helps|works?|worked|i (?:use|used|take|took)|maybe"
+    r"|how about)\b"
     r"|建议|可以|试试|最好|应该|推荐|不妨|赶紧|记得|别|不要|去|我[用吃]的|管用|有效"
 )
 

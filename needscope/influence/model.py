@@ -15,7 +15,7 @@ from sklearn.base import BaseEstimator
 
 from needscope.influence.acts import ActReader
 from needscope.influence.correction import Correction, Grounds
-from needscope.influence.cues import CONSULTS, POINTS_BACK, SUGGESTS, respelled
+from needscope.influence.cues import COMFORTS, CONSULTS, POINTS_BACK, SUGGESTS, respelled
 from needscope.influence.overlap import Subjects, cosine, size
 from needscope.influence.paper.rules import action_probability, question_probability
 from needscope.influence.sentences import Sentences
@@ -44,6 +44,11 @@ def distinct_posts(exchanges: pa.Table) -> pa.ChunkedArray:
     return pa.chunked_array(chunks, exchanges["tokens"].type)
 
 
+def _has_both(labels: pa.ChunkedArray) -> bool:
+    """A user who marks only the influences has not said that everything is one."""
+    return bool(pc.count_distinct(labels).as_py() == 2)
+
+
 class InfluenceModel(BaseEstimator):
     def __init__(self, reader: ActReader, uses_labels: bool = True) -> None:
         self.reader = reader
@@ -54,12 +59,12 @@ class InfluenceModel(BaseEstimator):
         posts = [*distinct_posts(exchanges).chunks, self.reader.everyday_posts(tokenizer)]
         self.subjects_ = Subjects().fit(pa.chunked_array(posts))
         self.relevance_, self.influence_ = Correction(), Correction()
-        if not self.uses_labels:
-            return self
-        if len(labelled := exchanges.filter(exchanges["is_relevant"].is_valid())):
+        if self.uses_labels and _has_both(exchanges["is_relevant"]):
+            labelled = exchanges.filter(exchanges["is_relevant"].is_valid())
             grounds = self._relevance_grounds(labelled["parent_tokens"], labelled["tokens"], labelled["text"])
             self.relevance_.fit(grounds, labelled["is_relevant"].to_numpy())
-        if len(labelled := exchanges.filter(exchanges["is_influence"].is_valid())):
+        if self.uses_labels and _has_both(exchanges["is_influence"]):
+            labelled = exchanges.filter(exchanges["is_influence"].is_valid())
             self.influence_.fit(self.read(labelled, tokenizer).grounds, labelled["is_influence"].to_numpy())
         return self
 
@@ -92,7 +97,7 @@ class InfluenceModel(BaseEstimator):
             + 1.2 * matches(acts.text, CONSULTS)
         )
         reaction = np.minimum(acts.plan + acts.question + 0.15 * acts.uptake, 1)
-        strength = reaction * (0.4 + 0.6 * is_about)
+        strength = reaction * (0.3 + 0.7 * is_about)
         best = sentences.best(strength)
 
         reply_relevance, response_relevance = (
@@ -145,7 +150,7 @@ class InfluenceModel(BaseEstimator):
     def _relevance_grounds(self, parents: pa.ChunkedArray, replies: pa.ChunkedArray, text: pa.ChunkedArray) -> Grounds:
         parent, reply = self.subjects_.transform(parents), self.subjects_.transform(replies)
         shared, substance = np.log1p(size(parent.minimum(reply))), np.log1p(size(reply))
-        asks = matches(text, r"\?")
-        measures = np.column_stack([shared, substance, asks, cosine(parent, reply), np.log1p(size(parent))])
-        log_odds = -1.0 + 1.8 * shared + 1.1 * np.minimum(substance, 2.2) + 0.8 * asks
+        asks, comforts = matches(text, r"\?"), matches(text, COMFORTS)
+        measures = np.column_stack([shared, substance, asks, comforts, cosine(parent, reply), np.log1p(size(parent))])
+        log_odds = -1.0 + 1.8 * shared + 1.1 * np.minimum(substance, 2.2) + 0.8 * asks - 1.2 * comforts
         return Grounds(log_odds, measures, {"words": word_counts(replies)})

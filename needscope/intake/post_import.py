@@ -1,6 +1,7 @@
 """Adds a table's new and edited posts to a batch, pseudonymised and masked."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -18,6 +19,9 @@ from needscope.intake.tables import Row, Table
 
 MASKED_FIELDS = (*TEXT_FIELDS, "quoted_text", "posted_at_text", "author_role")
 CONTENT = [name for name in SCHEMAS["posts"].names if name not in ("fetched_from", "batch")]
+BOT_NAME = re.compile(
+    r"(?i:automod(erator)?|system|discobot|.*[-_ ](bot|modteam)\d*)|.*[a-z]Bot|.*机器人|系统(消息|通知)?"
+)
 ID_TAKEN = "an earlier row has the same id and another text; if that column is no post id, add --map post_id="
 
 
@@ -73,6 +77,8 @@ def _give_labels(labels: LabelImport, row: Sequence[Sighting], labeller: str) ->
         for part, column in zip(parts or ("body",), columns, strict=False):
             if about := by_part.get(part if "answer" in labels.columns.fields else "body"):
                 labels.give(first.row, [about.post_id], task, column, labeller)
+            elif any(cell not in ("", "-1") for cell in column.values()):
+                labels.outcome.reject(first.row, f"label not used: {task} is about the {part}, and the row has none")
 
 
 def _stored_near(batch: PendingBatch, seen: Sequence[Sighting]) -> dict[str, Record]:
@@ -94,7 +100,10 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
             del sighting.fields["posted_at"], sighting.fields["posted_at_text"]
         record = record | {name: value or None for name, value in sighting.fields.items()}
         if "author" in record:
-            record["author_key"] = privacy.author_key(record.pop("author") or "")
+            name = record.pop("author") or ""
+            record["author_key"] = privacy.author_key(name)
+            if BOT_NAME.fullmatch(name):  # The name is gone after this.
+                record["author_role"] = sighting.fields["author_role"] = "bot"
         texts = {name: sighting.fields[name] for name in TEXT_FIELDS if name in sighting.fields}
         record["text_key"] = text_key(batch.key, texts, record["text_key"])
         origin = sighting.fields.get("fetched_from") or table.name

@@ -89,12 +89,18 @@ def score_exchanges(exchanges: Relation, vocabulary: Relation) -> pa.RecordBatch
 def compare_methods(
     task: str, encoder: str, exchanges: Relation, examples: Relation, vocabulary: Relation, options: Relation
 ) -> pa.Table:
-    if task != "influence":
-        raise NeedscopeError(f"There is no comparison for {task}. Give --vars '{{compare: influence}}'.")
+    """dbt wraps a Python model's error in a traceback. So a user's error is returned, for a hook to raise in SQL."""
     with _IMPORTING:
-        from needscope.influence.paper.comparison import compare
+        from needscope.influence.paper.comparison import COMPARED, compare
 
-        return compare(_influence_materials(exchanges, examples, vocabulary, options), encoder, Progress().announce)
+        try:
+            if task != "influence":
+                raise NeedscopeError(f"There is no comparison for {task}. Give compare: influence.")
+            materials = _influence_materials(exchanges, examples, vocabulary, options)
+            found = compare(materials, encoder, Progress().announce)
+        except NeedscopeError as error:
+            found = [{"fault": str(error)}]
+    return pa.Table.from_pylist(found, COMPARED.append(pa.field("fault", pa.string())))
 
 
 def _influence_materials(

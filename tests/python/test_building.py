@@ -13,6 +13,7 @@ from needscope.warehouse.demo import DEMO_FILE
 from needscope.workspace import DBT_PROJECT
 
 MARTS = ["posts", "post_labels", "post_scores", "label_shares", "need_by_disease", "need_by_named_disease"]
+MARTS += ["influences", "influential_authors", "influential_replies", "request_outcomes", "influence_summary"]
 FIVE = [
     ["id", "body"],
     ["drugs", "高血压吃什么药好？"],
@@ -61,7 +62,8 @@ def test_the_demo_builds_and_gives_way_to_five_awkward_posts(home):
         ("drugs", 1, 1.0, None, "uncorrected model estimate", "I10")
     ]
     log = (home.root / "logs/dbt.log").read_text()
-    assert "scored 4 posts" in log
+    assert home.rows("select distinct outcome from marts.request_outcomes") == [("no_replies_collected",)]
+    assert "scored 8 posts" in log
     assert "asthma" not in log
 
 
@@ -75,7 +77,7 @@ def test_only_what_changed_is_redone_and_the_result_equals_a_build_from_the_land
 
     home.load("id,body\nnew,Which painkiller is safest with gout?\n")
     output = home.build()
-    assert all(words in output for words in ("tokenized 1 posts", "nothing has changed", "scored 1 posts"))
+    assert all(words in output for words in ("tokenized 1 posts", "nothing has changed", "scored 2 posts"))
     assert labels_of(home, "need")["new"] == "drugs"
 
     home.load("id,body\nnew,Is gout hereditary?\n")
@@ -130,7 +132,8 @@ class TestWithLabels:
 
     def test_a_users_labels_take_over_from_the_rules(self, built):
         for need, (part, area) in product(["treatment", "prevention"], self.PARTS):
-            query = "select task, label from marts.post_labels where post_id = ? and task != 'disease_group'"
+            query = "select task, label from marts.post_labels where post_id = ? "
+            query += "and task not in ('disease_group', 'decision')"
             assert set(built.rows(query, f"{need} {part} since spring")) == {
                 *[("need", need), ("area", area), ("part", part)],
                 *[("tags", area), ("tags", need)],

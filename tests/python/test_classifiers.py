@@ -9,7 +9,7 @@ from needscope.learning.features import character_ngrams
 from needscope.learning.linear import LinearSVM, NaiveBayes
 from needscope.learning.requests import Clauses
 from needscope.learning.selection import assign_folds, choose
-from needscope.learning.storage import load_classifier, save_classifier
+from needscope.learning.storage import load_model, save_model
 from needscope.learning.tasks import LearningTask, families
 
 
@@ -63,9 +63,9 @@ def test_a_corpus_with_nothing_to_learn_from_gives_finite_probabilities(texts):
 def test_a_stored_classifier_scores_alike_and_holds_no_pickle(tmp_path):
     texts = [f"{word} number {number}" for number in range(20) for word in ("knee", "skin")]
     model = fitted(LearningTask("t", ["x", "y"]), texts, np.arange(40) % 2)
-    save_classifier(model, path := tmp_path / "model.npz")
+    save_model(model, path := tmp_path / "model.npz")
     new = as_posts(["my knee", "my skin"])
-    probabilities = load_classifier(path).predict_proba(new)["t"]
+    probabilities = load_model(path).predict_proba(new)["t"]
     np.testing.assert_array_equal(probabilities, model.predict_proba(new)["t"])
     assert probabilities.argmax(axis=1).tolist() == [0, 1]
     with np.load(path, allow_pickle=False) as arrays:

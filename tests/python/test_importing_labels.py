@@ -68,12 +68,12 @@ def test_a_post_stays_in_its_random_sample_when_its_label_is_corrected(home):
 
 def test_the_declaration_suggested_for_a_new_task_fits_its_labels(home, capsys):
     home.load(
-        "body,answer,theme,relevant\nWhich dose?,Ask first,a|b,1\n",
+        "id,parent_id,body,theme,tone\n1,,Which dose?,a|b,\n2,1,Ask first,,kind\n",
         "--label",
         "theme=theme",
         "--label",
-        "relevant=relevant",
+        "tone=tone",
     )
     printed = capsys.readouterr().out
     assert "{theme: {multi_label: true}}" in printed
-    assert "{relevant: {applies_to: replies}}" in printed
+    assert "{tone: {applies_to: replies}}" in printed

@@ -79,6 +79,22 @@ def test_a_triple_in_one_row_puts_each_label_on_its_own_post(home):
     assert authors["ask"] == authors["will try"] != authors["tip"]
 
 
+def test_two_columns_of_relevance_are_for_the_answer_and_the_response(home, capsys):
+    table = "body,answer,response,ab,bc\nask,tip,thanks,1,0\nask again,hint,,-1,1\n"
+    home.load(table, "--label", "relevant=ab,bc")
+    labels = home.rows("select body, label from raw.labels join raw.posts using (post_id) order by 1")
+    assert labels == [("thanks", "no"), ("tip", "yes")]
+    assert "row 3: label not used: relevant is about the response, and the row has none" in capsys.readouterr().out
+    assert home.load(table, "--label", "influence=ab,bc") == 1
+    assert "influence takes one column" in capsys.readouterr().err
+
+
+def test_a_bots_name_becomes_its_role(home):
+    names = ["AutoModerator", "RemindMeBot", "dose_bot", "diabetes-ModTeam", "Talbot", "robotics_fan"]
+    home.load([["author", "body"], *([name, "text"] for name in names)])
+    assert home.column("select author_role from raw.posts order by position") == [*["bot"] * 4, None, None]
+
+
 def test_other_columns_become_attributes(home):
     home.load("body,likes,回复\nhello,3,12\n")
     assert json.loads(*home.column("select attributes from raw.posts")) == {"likes": "3", "回复": "12"}

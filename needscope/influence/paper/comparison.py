@@ -18,6 +18,7 @@ from needscope.influence.sentences import Sentences
 from needscope.influence.training import Materials
 from needscope.influence.validation import LABEL_COLUMNS, Fold, Prediction, cross_validate, default_methods
 from needscope.learning.selection import FOLDS
+from needscope.learning.store import Rows
 
 SEEDS = 3
 LABELS_NEEDED = 20
@@ -30,8 +31,8 @@ COMPARED = pa.schema(
 Embedding = Word2Vec | Bert
 
 
-def compare(materials: Materials, encoder: str, announce: Callable[[str], None]) -> pa.Table:
-    """Every method's held-out predictions. `encoder` names a BERT, or is empty for word2vec alone."""
+def compare(materials: Materials, encoder: str, announce: Callable[[str], None]) -> Rows:
+    """Every method's held-out predictions, as `COMPARED`. `encoder` names a BERT, or is empty for word2vec alone."""
     for task, column in LABEL_COLUMNS.items():
         labelled = materials.exchanges.filter(materials.exchanges[column].is_valid())
         if len(labelled) < LABELS_NEEDED or len(labelled["wording_hash"].unique()) < FOLDS:
@@ -52,8 +53,7 @@ def compare(materials: Materials, encoder: str, announce: Callable[[str], None])
             yield from _paper_methods(fold, embedding, MatchPyramid, f"match_pyramid + {name}")
 
     seeds = range(materials.seed, materials.seed + SEEDS)
-    rows = [row for seed in seeds for row in cross_validate(materials.exchanges, methods, seed)]
-    return pa.Table.from_pylist(rows, COMPARED)
+    return [row for seed in seeds for row in cross_validate(materials.exchanges, methods, seed)]
 
 
 def _paper_methods(

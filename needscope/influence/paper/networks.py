@@ -12,7 +12,7 @@ from torch.nn import functional
 FILTERS, WIDTH, DENSE, DROPOUT = 32, 3, 32, 0.25
 # MatchPyramid pools a matrix of any size to this grid.
 GRID = (4, 4)
-BATCH_ROWS, MAX_EPOCHS, PATIENCE = 32, 60, 3
+BATCH_ROWS, MAX_EPOCHS = 32, 100
 
 # Two texts, each a row of embeddings per token.
 Pair = tuple[Tensor, Tensor]
@@ -20,6 +20,9 @@ Pair = tuple[Tensor, Tensor]
 
 class Classifier(nn.Module):
     """A yes-or-no network whose last hidden layer is its `vectors`."""
+
+    # The epochs without a gain after which training stops.
+    patience = 3
 
     def __init__(self, inputs: int) -> None:
         super().__init__()
@@ -76,6 +79,8 @@ class MatchPyramid(Classifier):
 class Combiner(Classifier):
     """Figure 4. A row holds the two relevance vectors, then the question and action probabilities."""
 
+    patience = 15  # Its loss starts on a plateau, and an epoch costs next to nothing.
+
     def __init__(self, operator: Literal["cat", "dot"]) -> None:
         super().__init__(4 * DENSE)
         self.operator = operator
@@ -111,7 +116,7 @@ def fitted(make: Callable[[], Classifier], rows: Sequence[Any], y: np.ndarray, s
             loss = -np.log(np.where(y[checking], yes, 1 - yes) + 1e-9).mean()
             if loss < best_loss - 1e-3:
                 best_loss, best_epoch, best_state = loss, epoch, deepcopy(network.state_dict())
-            elif epoch - best_epoch >= PATIENCE:
+            elif epoch - best_epoch >= network.patience:
                 break
     network.load_state_dict(best_state)
     return network
