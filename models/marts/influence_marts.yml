@@ -61,7 +61,7 @@ models:
     columns:
       - *source
       - {name: author_key, data_type: varchar, description: The member's pseudonym.}
-      - &author_role {name: author_role, data_type: varchar, description: "The author's role, as the source gives it."}
+      - &author_role {name: author_role, data_type: varchar, description: "The author's role, as the source gives it, or bot."}
       - name: page_rank
         data_type: double
         description: >

@@ -18,7 +18,7 @@ models:
       - {name: thread_id, data_type: varchar, description: The thread's id., constraints: *not_null}
       - {name: parent_id, data_type: varchar, description: "The post that this one replies to, if the source says."}
       - {name: author_key, data_type: varchar, description: The author's pseudonym. Null when unknown.}
-      - {name: author_role, data_type: varchar, description: "The author's role, as the source gives it."}
+      - {name: author_role, data_type: varchar, description: "The author's role, as the source gives it, or bot."}
       - {name: posted_at, data_type: timestamp, description: "In UTC where the source named a zone, else as written."}
       - {name: board, data_type: varchar, description: The board or section.}
       - {name: title, data_type: varchar, description: The cleaned title.}
