@@ -159,6 +159,11 @@ models:
         data_type: double
         description: >
           From the request to its source's latest post. A request that was seen only briefly may yet be answered.
+      - name: has_nested_replies
+        data_type: boolean
+        description: >
+          Whether its board has any reply to a reply. If not, those may not have been collected, and with them the
+          askers' responses.
       - {name: duplicate_of, data_type: varchar, description: "The earlier post with the same wording, if any."}
       - {name: url, data_type: varchar, description: The request's address.}
 
@@ -229,12 +234,10 @@ models:
       - {name: other_count, data_type: bigint, description: The other replies of triples that use it.}
       - name: log_odds_ratio
         data_type: double
-        description: >
-          Above 0 when it is more usual in influential replies. Smoothed towards 0.
+        description: Above 0 when influential replies use it more often than others of like length (Peto's estimate).
       - name: z_score
         data_type: double
-        description: >
-          The ratio over its standard error. Not corrected for the number of terms.
+        description: The ratio over its standard error. Not corrected for the number of terms.
 
   - name: method_comparison
     description: >

@@ -22,7 +22,9 @@ select
     avg(post_count) filter (has_influence) as mean_posts_with_influence,
     avg(post_count) filter (has_triple and not has_influence) as mean_posts_without_influence,
     avg(post_count) filter (not has_triple) as mean_posts_without_triple,
-    {{ share_method("bool_and(is_influence_by_user and (is_decision_by_user or thread_kind = 'all'))") }} as method
+    {{ share_method(
+        "bool_or(has_triple) and bool_and(is_influence_by_user and (is_decision_by_user or thread_kind = 'all'))"
+    ) }} as method
 from threads
 group by source, thread_kind
 order by source, thread_kind

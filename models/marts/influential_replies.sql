@@ -23,9 +23,9 @@ visits as (
     select
         *,
         notice_kind is null
-        and position_in_thread = max(position_in_thread) over (
-            partition by source, thread_id, coalesce(author_key, post_id)
-        ) as is_last_visit
+        and author_key is not null
+        and position_in_thread = max(position_in_thread) over (partition by source, thread_id, author_key)
+            as is_last_visit
     from posts
     semi join replies using (source, thread_id)
 ),
@@ -35,7 +35,8 @@ audiences as (
         *,
         -- Less the reply's own author. The asker has read it whatever the times say.
         greatest(
-            count(*) filter (is_last_visit) over (partition by source, thread_id order by position_in_thread desc) - 1,
+            count(*) filter (is_last_visit) over (partition by source, thread_id order by position_in_thread desc)
+            - (author_key is not null)::integer,
             1
         ) as reach
     from visits

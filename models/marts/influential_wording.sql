@@ -1,7 +1,6 @@
 -- One row per (source, language, word or pair of words): how it sets the influential replies apart from the other
--- replies that their askers answered. The measure is the log odds ratio with a Dirichlet prior from both sides
--- together. It compares shares of all terms, so a word gains nothing from influential replies being longer.
-{% set prior_terms = 500 %}
+-- replies that their askers answered. Replies are compared within bands of length, by the Cochran-Mantel-Haenszel
+-- test, so that a word gains nothing from influential replies being longer.
 with replies as (
     select
         source,
@@ -31,47 +30,53 @@ worded as (
     inner join {{ ref('int_posts_tokenized') }} as tokenized using (source, post_id)
 ),
 
+banded as (
+    select
+        *,
+        floor(log2(len(words) + 1)) as band,
+        count(*) over same_band as band_size,
+        avg(is_influence::integer) over same_band as band_share
+    from worded
+    window same_band as (partition by source, language, band)
+),
+
 occurrences as (
     select
         * exclude (words),
         unnest(list_distinct(words || [pair[1] || ' ' || pair[2] for pair in list_zip(words, words[2:])])) -- noqa: PRS
             as term
-    from worded
+    from banded
 ),
 
-counts as (
+-- A phrase of few authors is a signature, not a style.
+shared as (
+    select * from occurrences
+    where not regexp_matches(term, '[\d.,;:!?\n]')
+    qualify count(distinct author_key) over (partition by source, language, term) >= 5
+),
+
+cells as (
     select
         source,
         language,
         term,
-        count(*) filter (is_influence) as influential_count,
-        count(*) filter (not is_influence) as other_count,
-        count(distinct author_key) as author_count
-    from occurrences
-    where not regexp_matches(term, '[\d.,;:!?\n]')
-    group by source, language, term
-),
-
-totals as (
-    select
-        *,
-        sum(influential_count) over corpus as influential_total,
-        sum(other_count) over corpus as other_total,
-        {{ prior_terms }} * (influential_count + other_count) / (influential_total + other_total) as pseudo
-    from counts
-    window corpus as (partition by source, language)
+        count(*) as uses,
+        count(*) filter (is_influence) as influential_uses,
+        influential_uses - uses * band_share as surplus,
+        uses * (band_size - uses) * band_share * (1 - band_share) / greatest(band_size - 1, 1) as spread
+    from shared
+    group by source, language, term, band, band_size, band_share
 )
 
 select
     source,
     language,
     term,
-    influential_count,
-    other_count,
-    ln((influential_count + pseudo) / (influential_total + {{ prior_terms }} - influential_count - pseudo))
-    - ln((other_count + pseudo) / (other_total + {{ prior_terms }} - other_count - pseudo)) as log_odds_ratio,
-    log_odds_ratio / sqrt(1 / (influential_count + pseudo) + 1 / (other_count + pseudo)) as z_score
-from totals
--- A phrase of few authors is a signature, not a style.
-where author_count >= 5 and influential_count < influential_total and other_count < other_total
+    sum(influential_uses)::bigint as influential_count,
+    sum(uses - influential_uses)::bigint as other_count,
+    round(sum(surplus) / sum(spread), 9) as log_odds_ratio,
+    round(sum(surplus) / sqrt(sum(spread)), 9) as z_score
+from cells
+group by source, language, term
+having sum(spread) > 0
 order by source asc, language asc, z_score desc, term asc

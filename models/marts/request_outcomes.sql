@@ -11,6 +11,29 @@ sources as (
         max(posted_at) as last_post_at
     from posts
     group by source
+),
+
+boards as (
+    select
+        openers.source,
+        openers.board,
+        bool_or(trees.depth > 1) as has_nested_replies
+    from {{ ref('reply_trees') }} as trees
+    inner join posts as openers using (source, thread_id)
+    where openers.is_opener
+    group by openers.source, openers.board
+),
+
+-- A listing of threads says how many replies each has, without holding them.
+uncollected as (
+    select
+        source,
+        thread_id
+    from posts
+    group by source, thread_id
+    having
+        count(*) = 1
+        and bool_or(regexp_matches(attributes, '(?i)"(reply.?count|num.?(comments|replies)|replies|回复数?)": "[1-9]'))
 )
 
 select
@@ -22,7 +45,7 @@ select
     threads.need,
     threads.is_decision,
     case
-        when not sources.has_replies then 'no_replies_collected'
+        when not sources.has_replies or uncollected.thread_id is not null then 'no_replies_collected'
         when threads.answer_count = 0 then 'unanswered'
         when threads.influence_count > 0 then 'influenced'
         when threads.has_asker_returned then 'not_influenced'
@@ -38,9 +61,12 @@ select
     if(threads.first_reply_at >= posts.posted_at, epoch(threads.first_reply_at - posts.posted_at) / 60, null)
         as minutes_to_first_reply,
     epoch(sources.last_post_at - posts.posted_at) / 3600 as hours_observed,
+    coalesce(boards.has_nested_replies, false) as has_nested_replies,
     posts.duplicate_of,
     posts.url
 from {{ ref('int_threads') }} as threads
 inner join posts using (source, post_id)
 inner join sources using (source)
+left join uncollected on threads.source = uncollected.source and threads.thread_id = uncollected.thread_id
+inner join boards on posts.source = boards.source and posts.board is not distinct from boards.board
 where threads.need != 'none'

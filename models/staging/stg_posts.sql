@@ -27,7 +27,9 @@ placed as (
         row_number() over (partition by source, thread_id order by not is_opener, posted_at, first_batch, position)
             as position_in_thread,
         regexp_full_match(
-            body, '(?i)\[(deleted|removed|removed by \w+)\]|\(post (deleted|withdrawn) by author\)|该?帖子?已被?(删除|屏蔽)'
+            body,
+            '(?i)\[ ?(deleted|removed|removed by \w+) ?\]|\(post (deleted|withdrawn) by author\)|该?帖子?已被?(删除|屏蔽)'
+            || '|(提示: ?)?(作者被禁止或删除 ?内容自动屏蔽|该帖被管理员或版主屏蔽)|this post was flagged by the community.{0,40}'
         ) as is_removed,
         rtrim(title, '?!。.… ') as title_stem
     from stripped

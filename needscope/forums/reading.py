@@ -30,6 +30,8 @@ class Post:
     under: "Post | None" = field(default=None, repr=False, compare=False)
     author: str = ""
     role: str = ""
+    # How many replies the site says that its thread has.
+    reply_count: str = ""
     # The time as a reader sees it, and as the markup gives it to programs.
     time_text: str = ""
     time_code: str = ""

@@ -50,7 +50,9 @@ def read_record(item: Json) -> Reading:
     text = html.unescape(item.get("body" if is_comment else "selftext") or "").strip()
     post = Post(REMOVED) if text in ("[deleted]", "[removed]") else _read_markdown(text)
     post.post_id, post.author, post.role = post_id, item.get("author") or "", item.get("distinguished") or ""
-    if is_comment:
+    if not is_comment:
+        post.reply_count = str(item.get("num_comments") or "")
+    else:
         post.parent_id = _full_name(item["parent_id"], "t1_") if item["parent_id"] else thread_id
         post.parent_id = (
             thread_id if isinstance(item["parent_id"], int) and post.parent_id[3:] == thread_id[3:] else post.parent_id

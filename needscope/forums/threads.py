@@ -131,6 +131,7 @@ class Thread:
             "quoted_author": (post.quotes[0].author or "?") if post.quotes and not post.parent_id else "",
             "mentioned": json.dumps(names) if any(names) else "",
             "post_number": post.number,
+            "reply_count": post.reply_count,
             # Keeps the earliest post of a thread that lacks its first page from being taken for the opener.
             "is_reply": "true" if is_later and not parent_id else "",
             "board_path": " > ".join(reading.trail) if len(reading.trail) > 1 else "",

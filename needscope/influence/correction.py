@@ -17,6 +17,9 @@ from needscope.learning.features import TfIdf
 INTERCEPT_SCALE, SLOPE_SCALE, MEASURE_SCALE, WORD_SCALE = 1.0, 0.25, 0.15, 0.7
 # A measure that barely varies among the labelled rows must not count wildly elsewhere.
 LEAST_SPREAD = 0.25
+# A user who marks mostly influences has not said that most triples are. So it takes some labels of each kind to learn,
+# and a kind that far exceeds its usual share counts for less.
+LEAST_OF_EACH, WIDEST_ODDS_RATIO = 5, 3.0
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,17 @@ class Grounds:
 
 
 class Correction(BaseEstimator):
-    """Until it is fitted, it changes nothing."""
+    """Until it is fitted, it changes nothing. `usual_odds` are those of yes among cases drawn at random."""
+
+    def __init__(self, usual_odds: float) -> None:
+        self.usual_odds = usual_odds
 
     def fit(self, grounds: Grounds, y: np.ndarray) -> Self:
+        yes, no = y.sum(), len(y) - y.sum()
+        if min(yes, no) < LEAST_OF_EACH:
+            return self
+        excess = yes / no / self.usual_odds
+        share = np.where(y, min(1, WIDEST_ODDS_RATIO / excess), min(1, WIDEST_ODDS_RATIO * excess))
         self.mean_ = _dense(grounds).mean(axis=0)
         self.scale_ = np.append(SLOPE_SCALE, MEASURE_SCALE / np.maximum(grounds.measures.std(axis=0), LEAST_SPREAD))
         self.blocks_ = {name: TfIdf().fit(counts) for name, counts in grounds.words.items()}
@@ -39,8 +50,8 @@ class Correction(BaseEstimator):
 
         def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
             log_odds = grounds.log_odds + features @ weights
-            value = (np.logaddexp(0, log_odds) - y * log_odds).sum() + weights @ weights / 2
-            return value, features.T @ (expit(log_odds) - y) + weights
+            value = share @ (np.logaddexp(0, log_odds) - y * log_odds) + weights @ weights / 2
+            return value, features.T @ (share * (expit(log_odds) - y)) + weights
 
         self.weights_ = minimize(loss, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x
         return self

@@ -82,6 +82,7 @@ FIGURES = "|".join(
         rf"\b(?:not|never) (?:think |sure |know )?(?:{_WE} )?{_ADVERBS}(?:will|going to|want to|need to|have to"
         rf"|plan\w*)\b",
         r"\b(?:was|were) (?:going|planning) (?:to|on)\b",
+        r"\b(?:no way|not a chance|the last thing|like hell)\b[^,;]*|\b(?:will|to) pass(?: on (?:th|it)|\W*$|,)",
         r"(?:不|没|别)(?:太|是很|怎么)?(?:敢|想|打算|准备|会|考虑|去|用|要|能|法|必要)再?\p{Han}{0,3}",
         r"(?:试|问|查|看|用|吃|去|做|买|考虑)(?:过|了也|了很多|了好)|(?:早就|一直|本来|原本|原计划|以前|之前"
         r"|上次)[^,]*",
@@ -106,6 +107,13 @@ PLAN_CUES: Cues = [
     (1.0, rf"{_START}{_ADVERBS}(?:will|shall|(?:am )?going to) {_ADVERBS}(?:(?:have|need) to {_ADVERBS})?{_ACT}\b"),
     (0.9, rf"\b{_WE} {_ADVERBS}(?:will|shall)(?: \w+ly| for sure| do)?(?: ?[,.!]|$| thank)"),
     (0.7, rf"\b{_WE} {_ADVERBS}{_FUTURE} \w"),
+    # A carer reports the patient's plans.
+    (
+        0.7,
+        rf"\b(?:he|she|hubby|my (?:husband|wife|partner|m[ou]m|mother|dad|father|son|daughter)) {_ADVERBS}"
+        rf"(?:will|is going to) {_ADVERBS}(?:ask|try|talk|call|look|check|discuss|mention|bring|give)\b",
+    ),
+    (0.7, r"^\W*(?:(?:thanks|ok|okay|i|have)\W+)*(?:ordered|booked)\b|\b(?:ordered|booked|bought)\b.{0,30} just now"),
     (
         0.9,
         rf"(?:\b{_WE} |{_START}){_ADVERBS}(?:might|may) {_ADVERBS}(?:(?:have|need|want) to "
@@ -212,7 +220,10 @@ SOCIAL_QUESTIONS = "|".join(
     [
         r'"[^"]{6,200}"|“[^”]{6,200}”',
         r"\bhow (?:are|have|is|was) (?:you|ya|things|everything|everyone|it going|your (?:day|week))\b[^?]*\?*",
-        r"\b(?:right|huh|eh|you know|ya know|is not it|is it not|no|ok|okay|really|what|seriously|i guess|lol) ?\?+",
+        r"\b(?:huh|eh|ya know|is not it|is it not|i guess|lol) ?\?+",
+        r"(?:^\W*|, ?|\b(?:oh|know|wait) )(?:right|you know|no|ok|okay|really|what|seriously) ?\?+",
+        r"\b(?:why (?:would|should) i|where (?:are you from|do you live)|are you (?:kidding|serious))\b[^?]*\?*",
+        r"[你您]是(?:哪里?人|哪儿的|卖|托|做广告)[^,?]*\?*",
         r"\b(?:who (?:knew|knows|would|cares|needs)|why (?:me|not|us|bother|oh why)|(?:is not|ain'?t) (?:it|that|this"
         r"|life)"
         r"|can you (?:believe|imagine)|what (?:is|was) the point|what (?:can|are) you (?:do|going to do)|guess what"

@@ -44,11 +44,6 @@ def distinct_posts(exchanges: pa.Table) -> pa.ChunkedArray:
     return pa.chunked_array(chunks, exchanges["tokens"].type)
 
 
-def _has_both(labels: pa.ChunkedArray) -> bool:
-    """A user who marks only the influences has not said that everything is one."""
-    return bool(pc.count_distinct(labels).as_py() == 2)
-
-
 class InfluenceModel(BaseEstimator):
     def __init__(self, reader: ActReader, uses_labels: bool = True) -> None:
         self.reader = reader
@@ -58,13 +53,11 @@ class InfluenceModel(BaseEstimator):
         """Learns from the labels in is_relevant and is_influence, where they are not null."""
         posts = [*distinct_posts(exchanges).chunks, self.reader.everyday_posts(tokenizer)]
         self.subjects_ = Subjects().fit(pa.chunked_array(posts))
-        self.relevance_, self.influence_ = Correction(), Correction()
-        if self.uses_labels and _has_both(exchanges["is_relevant"]):
-            labelled = exchanges.filter(exchanges["is_relevant"].is_valid())
+        self.relevance_, self.influence_ = Correction(usual_odds=5), Correction(usual_odds=0.4)
+        if self.uses_labels and len(labelled := exchanges.filter(exchanges["is_relevant"].is_valid())):
             grounds = self._relevance_grounds(labelled["parent_tokens"], labelled["tokens"], labelled["text"])
             self.relevance_.fit(grounds, labelled["is_relevant"].to_numpy())
-        if self.uses_labels and _has_both(exchanges["is_influence"]):
-            labelled = exchanges.filter(exchanges["is_influence"].is_valid())
+        if self.uses_labels and len(labelled := exchanges.filter(exchanges["is_influence"].is_valid())):
             self.influence_.fit(self.read(labelled, tokenizer).grounds, labelled["is_influence"].to_numpy())
         return self
 

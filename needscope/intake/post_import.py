@@ -102,7 +102,7 @@ def _records(batch: PendingBatch, table: Table, seen: Sequence[Sighting], stored
         if "author" in record:
             name = record.pop("author") or ""
             record["author_key"] = privacy.author_key(name)
-            if BOT_NAME.fullmatch(name):  # The name is gone after this.
+            if BOT_NAME.fullmatch(name) and record["author_role"] != "peer":  # The name is gone after this.
                 record["author_role"] = sighting.fields["author_role"] = "bot"
         texts = {name: sighting.fields[name] for name in TEXT_FIELDS if name in sighting.fields}
         record["text_key"] = text_key(batch.key, texts, record["text_key"])

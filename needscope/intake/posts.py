@@ -87,7 +87,6 @@ def sightings(
                 posts.append(Sighting(row, reply_id, shared | {"parent_id": parent, "body": text}, part))
         if response:  # The layout says who wrote what, even where the table names nobody.
             posts[2].fields["author"] = fields["author"] = fields.get("author") or f"asker of {post_id}"
-            posts[1].fields["author"] = f"writer of {posts[1].post_id}"
         yield posts
 
 

@@ -74,7 +74,9 @@ labels:
     column: fits_task
     in: [true]
     meaning: These labels are unused, as they are on posts that the task does not cover, or several where it takes one.
-    advice: Set the task's applies_to or multi_label in needscope.yml, or correct the labels.
+    advice: >
+      Correct the labels: influence goes on the asker's response, relevant on a reply, and other built-in tasks on
+      the opening post. For a task of your own, set applies_to or multi_label in needscope.yml.
 
 cleaned:
   no_post_is_lost:

@@ -68,7 +68,7 @@ def test_a_post_stays_in_its_random_sample_when_its_label_is_corrected(home):
 
 def test_the_declaration_suggested_for_a_new_task_fits_its_labels(home, capsys):
     home.load(
-        "id,parent_id,body,theme,tone\n1,,Which dose?,a|b,\n2,1,Ask first,,kind\n",
+        "id,parent_id,body,theme,tone\nq,,Which dose?,a|b,\nr,q,Ask first,,kind\n",
         "--label",
         "theme=theme",
         "--label",

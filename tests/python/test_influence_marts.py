@@ -29,14 +29,16 @@ FORUM = [
         (1, "ann_1", "I'll try the wiki on metformin."),
     ),
     *thread("thanked", "What causes gout?", (0, "bo_22", "Uric acid builds up."), (1, "ann_1", "Thanks.")),
-    *thread("silent", "What causes asthma?", (0, "ann_1", "Bump"), (0, "mod_9", "Often allergy.", "moderator")),
+    *thread(
+        "silent", "What causes asthma?", (0, "ann_1", "Bump"), (0, "mod_9", "Allergy, say the guidelines.", "moderator")
+    ),
     *thread("resent", "What causes asthma?"),
     *thread(
         "ignored",
         "What causes migraine?",
         (0, "mod_9", "Your post has been moved to the headache board.", "moderator"),
         (0, "helper", "See the FAQ. I am a bot, and this action was performed automatically."),
-        (0, "", "[removed]"),
+        (0, "", "[ Removed by Reddit ]"),
         (0, "ann_1", "Anyone?"),
     ),
     *thread("nameless", "What causes eczema?", (0, "bo_22", "Dry skin."), asker=""),
@@ -75,7 +77,10 @@ def built(module_home):
     home.configure("privacy: {keep_author_names: true}")
     for source, rows in {"forum": FORUM, "circle": CIRCLE, "styles": STYLES}.items():
         home.load([HEADER, *rows], source=source)
-    home.load("body,answer\nWhat causes gout?,Uric acid.\nWhat causes acne?,\n", source="pairs")
+    home.load(
+        "body,answer,num_comments\nWhat causes gout?,Uric acid.,1\nWhat causes acne?,,0\nWhat causes piles?,,3\n",
+        source="pairs",
+    )
     home.load("body\nWhat causes gout?\n", source="questions")
     header = ["post_id", "task", "label"]
     home.label([header, *([f"c{number}_2", "influence", "yes"] for number in range(5))], source="circle")
@@ -122,6 +127,7 @@ def test_a_source_that_cannot_show_an_outcome_says_so(built):
     query = "select source, outcome from marts.request_outcomes where source in ('pairs', 'questions') order by all"
     assert built.rows(query) == [
         ("pairs", "answered_return_unknown"),
+        ("pairs", "no_replies_collected"),
         ("pairs", "unanswered"),
         ("questions", "no_replies_collected"),
     ]
@@ -157,7 +163,9 @@ def test_replies_to_check_are_ranked_by_who_came_after_them(built):
 
 def test_wording_that_only_influential_replies_use_comes_first(built):
     scores = dict(built.rows("select term, z_score from marts.influential_wording where source = 'styles'"))
-    assert scores["everybody knows"] < scores["magnesium"] < scores["for me"] == max(scores.values())
+    # Six of twelve replies use the term, and all six are the influential ones: z is the square root of 11.
+    assert (scores["for me"], scores["everybody knows"]) == pytest.approx((11**0.5, -(11**0.5)))
+    assert "magnesium" not in scores
 
 
 def test_a_users_label_wins_and_one_on_no_third_post_is_reported(built):

@@ -62,6 +62,10 @@ def scores(reader, table, training=None):
         ("en", "What dose of venlafaxine were you on?", True),
         ("en", "how long did that take to work", True),
         ("en", "I will tell you, I hated it.", False),
+        ("en", "No way I'm going to try acupuncture.", False),
+        ("en", "Why would I ask my doctor? He is useless.", False),
+        ("en", "My husband will ask his doctor about venlafaxine.", True),
+        ("en", "so acupuncture is ok?", True),
         ("en", "I would worry about it.", False),
         ("en", "Thank you so much, I will keep you in my prayers.", False),
         ("en", "I'm not going to try acupuncture.", False),
@@ -123,9 +127,11 @@ class TestWithLabels:
         labelled = exchanges(["Duly pocketed.", "Cheers."], is_relevant=[True, False])
         assert scores(reader, labelled, training) == [pocketed, cheers]
 
-    def test_labels_of_one_kind_change_nothing(self, reader):
-        only_yes = exchanges(self.RESPONSES, is_influence=[True] * 80)
-        assert scores(reader, only_yes) == scores(reader, exchanges(self.RESPONSES))
+    @pytest.mark.parametrize("no_count", [0, 1, 5])
+    def test_a_user_who_marks_mostly_influences_does_not_make_thanks_one(self, reader, no_count):
+        plans = [f"I'll try acupuncture, {end}" for end in self.ENDINGS * 10] + ["Okay, fine"] * 5
+        picked = exchanges(plans + ["I hated it"] * no_count, is_influence=[True] * 105 + [False] * no_count)
+        assert scores(reader, exchanges(["Thanks."]), picked)[0]["influence"] < 0.3
 
     def test_folds_keep_threads_whole_and_hide_the_labels(self, reader):
         def spy(fold):

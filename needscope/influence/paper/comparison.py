@@ -10,6 +10,7 @@ import torch
 
 from needscope.errors import NeedscopeError
 from needscope.influence.acts import ActReader
+from needscope.influence.correction import LEAST_OF_EACH
 from needscope.influence.model import distinct_posts
 from needscope.influence.paper.embeddings import Bert, Word2Vec
 from needscope.influence.paper.networks import ArcI, Classifier, Combiner, MatchPyramid, Pair, fitted
@@ -35,10 +36,12 @@ def compare(materials: Materials, encoder: str, announce: Callable[[str], None])
     """Every method's held-out predictions, as `COMPARED`. `encoder` names a BERT, or is empty for word2vec alone."""
     for task, column in LABEL_COLUMNS.items():
         labelled = materials.exchanges.filter(materials.exchanges[column].is_valid())
-        if len(labelled) < LABELS_NEEDED or len(labelled["wording_hash"].unique()) < FOLDS:
+        yes = int(labelled[column].to_numpy().sum())
+        no = len(labelled) - yes
+        if yes + no < LABELS_NEEDED or min(yes, no) < LEAST_OF_EACH or len(labelled["wording_hash"].unique()) < FOLDS:
             raise NeedscopeError(
-                f"The comparison needs at least {LABELS_NEEDED} labels of {task}, from {FOLDS} threads or more. "
-                f"There are {len(labelled)}. See `needscope labels import`."
+                f"The comparison needs at least {LABELS_NEEDED} labels of {task}, {LEAST_OF_EACH} of each kind, "
+                f"from {FOLDS} threads or more. There are {yes} of yes and {no} of no. See `needscope labels import`."
             )
     default = default_methods(ActReader().fit(materials.examples), materials.tokenizer, "default")
     pretrained = {"bert": Bert(encoder)} if encoder else {}
