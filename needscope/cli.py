@@ -130,6 +130,13 @@ def _parser() -> argparse.ArgumentParser:
     _add_import_arguments(labels.add_parser("import", help="import labels for posts that are already imported"))
     build = commands.add_parser("build", add_help=False, help="run dbt build, with any of its options")
     build.set_defaults(run=_build)
+    classify = commands.add_parser("classify", help="classify a text with the models of the latest build")
+    classify.add_argument("text", nargs="*", metavar="TEXT", help="without it, each line of standard input is a text")
+    classify.add_argument(
+        "--format", choices=["text", "json"], help="json is an object a line, and the default for standard input"
+    )
+    classify.add_argument("--task", action="append", default=[], help="only this task; it can be repeated")
+    classify.set_defaults(run=_classify)
     sql = commands.add_parser("sql", help="query the warehouse, read-only")
     sql.add_argument("query", metavar="QUERY")
     sql.add_argument("--format", choices=["table", "csv", "json"], default="table", help="json is an object a line")
@@ -146,7 +153,7 @@ def _import(arguments: argparse.Namespace) -> None:
     from needscope.intake.post_import import add_posts
     from needscope.intake.saved import SavedReader
     from needscope.intake.tables import ReadOptions, Table, read_table
-    from needscope.settings import identifier
+    from needscope.names import identifier
 
     fields, add = (POST_FIELDS, add_posts) if arguments.command == "import" else (LABEL_FIELDS, add_labels)
     label_columns = defaultdict(list)
@@ -189,6 +196,14 @@ def _build(arguments: argparse.Namespace) -> None:
     from needscope.warehouse.build import run_build
 
     run_build(Workspace.current(), arguments.dbt_options)
+
+
+def _classify(arguments: argparse.Namespace) -> None:
+    from needscope.classifying.command import run_classify
+
+    run_classify(
+        " ".join(arguments.text) if arguments.text not in ([], ["-"]) else None, arguments.task, arguments.format
+    )
 
 
 def _sql(arguments: argparse.Namespace) -> None:

@@ -41,20 +41,24 @@ def page_text(data: bytes, encoding: str | None = None, content_type: str | None
 
 
 def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """The file's text and the name of its encoding."""
     try:
-        data = path.read_bytes()
-        encoding = encoding or _detected(data)
-        if encoding is None:
-            raise NeedscopeError(f"{path}: this is not a text file. Save it as CSV, Excel, JSON or Parquet.")
+        return decode(str(path), path.read_bytes(), encoding)
+    except OSError as error:
+        raise NeedscopeError(f"{path}: {error.strerror}.") from None
+
+
+def decode(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text and the name of its encoding."""
+    encoding = encoding or _detected(data)
+    if encoding is None:
+        raise NeedscopeError(f"{name}: this is not a text file. Save it as CSV, Excel, JSON or Parquet.")
+    try:
         return data.decode(encoding).removeprefix(
             "\ufeff"
         ), "ascii" if data.isascii() and b"\0" not in data else encoding
-    except OSError as error:
-        raise NeedscopeError(f"{path}: {error.strerror}.") from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise NeedscopeError(
-            f"{path}, line {line}: these bytes are not {encoding}. Save the file as UTF-8, or import it "
-            "with --encoding."
+            f"{name}, line {line}: these bytes are not {encoding}. "
+            "Save the file as UTF-8, or import it with --encoding."
         ) from None

@@ -1,7 +1,6 @@
 """`needscope.yml`, checked, with the built-in tasks added."""
 
 import re
-import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,17 +10,15 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from needscope.decoding import checked_encoding, read_text
 from needscope.errors import NeedscopeError
 from needscope.forums.selectors import checked_selector
+from needscope.names import identifier
 from needscope.workspace import Workspace, read_seed
 
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Files = Annotated[list[Path], OneOrMore]
+# YAML reads the labels yes, no and 3 as no texts.
+Name = Annotated[str, BeforeValidator(lambda key: ("no", "yes")[key] if isinstance(key, bool) else str(key))]
 Texts = Annotated[list[str], OneOrMore]
 Selectors = Annotated[list[Annotated[str, AfterValidator(checked_selector)]], OneOrMore]
-
-
-def identifier(name: str) -> str:
-    """The form in which tasks, built-in labels and headers are compared: `Post ID` is `post_id`."""
-    return re.sub(r"[\s\-_]+", "_", unicodedata.normalize("NFKC", name).strip().rstrip(".。").casefold())
 
 
 class Section(BaseModel):
@@ -56,6 +53,26 @@ class Privacy(Section):
 class Training(Section):
     seed: int = Field(default=0, ge=0, lt=2**31)
     sample_size: int = Field(default=20_000, ge=100)
+    encoder: str = ""
+    fine_tune: bool = False
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.fine_tune and not self.encoder:
+            raise ValueError("fine_tune needs an encoder")
+        return self
+
+
+class Comparison(Section):
+    mrconso: Path | None = None
+    mrsty: Path | None = None
+    sentiwordnet: Path | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.mrconso is None) != (self.mrsty is None):
+            raise ValueError("give both mrconso and mrsty, or neither")
+        return self
 
 
 class Site(Section):
@@ -109,6 +126,8 @@ class Settings(Section):
     text: Text = Text()
     privacy: Privacy = Privacy()
     training: Training = Training()
+    cutoffs: dict[Name, dict[Name, Annotated[float, Field(gt=0, lt=1)]]] = {}
+    comparison: Comparison = Comparison()
 
     @model_validator(mode="after")
     def _add_built_in_tasks(self) -> Self:
@@ -138,13 +157,17 @@ class Settings(Section):
                     raise ValueError(f"{name} and its parent {parent} must have the same applies_to")
                 line.append(parent)
                 parent = self.tasks[parent].parent
+        self.cutoffs = {identifier(name): cutoffs for name, cutoffs in self.cutoffs.items()}
+        for name in self.cutoffs:
+            if name not in self.tasks or name in ("disease", "relevant", "influence"):
+                raise ValueError(f"cutoffs: {name} {'takes none' if name in self.tasks else 'is not a task'}")
         return self
 
     @classmethod
     def load(cls, workspace: Workspace) -> Self:
         path = workspace.settings_file
         try:
-            return cls.model_validate(yaml.safe_load(read_text(path)[0]) if path.exists() else {})
+            settings = cls.model_validate(yaml.safe_load(read_text(path)[0]) if path.exists() else {})
         except yaml.YAMLError as error:
             raise NeedscopeError(f"{path} is not valid YAML: {error}") from None
         except ValidationError as error:
@@ -154,3 +177,9 @@ class Settings(Section):
             raise NeedscopeError(
                 f"{path}: {place + ': ' if place else ''}{cause.removeprefix('Value error, ')}."
             ) from None
+        if (
+            settings.training.encoder
+            and (folder := workspace.root / Path(settings.training.encoder).expanduser()).is_dir()
+        ):
+            settings.training.encoder = str(folder)
+        return settings

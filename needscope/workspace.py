@@ -8,6 +8,7 @@ from typing import Self
 
 from needscope.errors import NeedscopeError
 
+MAX_POST_CHARACTERS = 1_000_000
 PACKAGE = Path(__file__).parent
 # A wheel carries the dbt project inside the package; in a checkout it is the folder above.
 DBT_PROJECT = PACKAGE / "dbt_project" if (PACKAGE / "dbt_project").is_dir() else PACKAGE.parent

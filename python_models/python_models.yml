@@ -8,13 +8,25 @@ models:
       incremental_strategy: append
       post_hook: "{{ delete_rows_missing_from(ref('int_posts_to_tokenize')) }}"
 
+  - name: int_posts_embedded
+    description: One row per post that a frozen encoder has read. It is the cache, so each text is read once.
+    config:
+      materialized: incremental
+      incremental_strategy: append
+      post_hook: "{{ delete_rows_missing_from(ref('int_posts_to_embed')) }}"
+
   - name: trained_classifiers
     description: >
       One row per task: the fingerprint under which its classifier is stored, what it was trained on, the
       shares of its blend and its predictions for held-out labels.
 
+  - name: saved_for_classify
+    description: >
+      One row per classifier that `needscope classify` now uses. This step saves what that command needs beside
+      them, and deletes the classifiers that they replace.
+
   - name: int_posts_scored
-    description: One row per (post, classifier) with every label's probability. Only new and changed posts are scored.
+    description: One row per post with every label's probability and whether it is chosen. Only new and changed posts are scored.
     config:
       materialized: incremental
       incremental_strategy: append
@@ -35,11 +47,31 @@ models:
   - name: int_compared_predictions
     description: One row per (labelled post, task, method, seed) with a held-out prediction. Built on request.
     config:
-      enabled: "{{ (var('compare', none) is not none) | as_bool }}"
+      enabled: &on_request "{{ (var('compare', none) is not none) | as_bool }}"
       post_hook: select error(fault) from {{ this }} where fault is not null
       meta:
-        task: "{{ var('compare', '') }}"
-        encoder: "{{ var('encoder', '') }}"
+        variables: >-
+          {{ tojson({
+          "compare": var("compare", none), "encoder": var("encoder", none), "papers": var("papers", none),
+          "folds": var("folds", none), "repeats": var("repeats", none), "sample": var("sample", none)
+          }) }}
+
+  - name: method_comparison_tests
+    description: One row per (task, metric, pair of methods) of the latest comparison, with a paired t-test over folds.
+    config:
+      enabled: *on_request
+      tags: [comparison]
+      schema: marts
+      persist_docs: {relation: true, columns: true}
+    columns:
+      - {name: task, description: The task.}
+      - {name: metric, description: "accuracy, macro_f1 or roc_auc."}
+      - {name: method, description: The better of the two.}
+      - {name: other_method, description: The worse of the two.}
+      - {name: fold_count, description: "The folds that both ran on, over all repetitions."}
+      - {name: difference, description: The mean difference.}
+      - {name: p_value, description: Two-sided. Not corrected for the number of pairs.}
+      - {name: corrected_p_value, description: The same with Nadeau and Bengio's allowance for folds that share rows.}
 
   - name: int_check_results
     description: One row per Great Expectations check.

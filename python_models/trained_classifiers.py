@@ -6,6 +6,7 @@ from needscope.warehouse.steps import train
 def model(dbt: Any, session: Any) -> Any:
     return train(
         posts=dbt.ref("int_classifier_inputs"),
+        embedded=dbt.ref("int_posts_embedded"),
         user_labels=dbt.ref("int_user_labels"),
         tasks=dbt.source("settings", "task_settings"),
         task_labels=dbt.ref("task_labels"),

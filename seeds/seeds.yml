@@ -23,8 +23,10 @@ seeds:
   - name: cues
     description: Weighted RE2 patterns that suggest a label, matched on a post's outline.
   - name: starter_examples
-    description: Model-written posts that every workspace's classifiers start from.
+    description: Model-written posts that every workspace's classifiers start from. Several labels are joined by |.
   - name: response_examples
     description: >
       Model-written sentences of askers' responses, by what each does. Only a plan and a question show influence;
       the other acts teach the influence model what merely sounds like them.
+  - name: sentiment_terms
+    description: Strongly subjective words, model-written, for the method comparison's sentiment features.

@@ -22,6 +22,7 @@ select
     concat(posts.source, '/', posts.thread_id) as thread_key,
     posts.wording_hash,
     posts.is_opener,
+    posts.language,
     posts.first_batch,
     posts.position,
     -- Pseudonyms differ between workspaces, and a model must not.

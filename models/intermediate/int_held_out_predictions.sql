@@ -1,5 +1,5 @@
 -- One row per (labelled post, task, model): the user's labels beside a prediction that never saw them.
-with user_labels as (
+with recursive user_labels as (
     select * from {{ ref('int_user_labels') }}
     where is_own
 ),
@@ -7,7 +7,7 @@ with user_labels as (
 cross_validated as (
     select
         task,
-        unnest(held_out, recursive := true)
+        unnest(held_out, max_depth := 2)
     from {{ ref('int_trained_tasks') }}
 ),
 
@@ -29,10 +29,62 @@ predictions as (
     select * from cross_validated
     union all by name
     select * from from_lexicon
+),
+
+judged as (
+    select
+        predictions.*,
+        user_labels.labels
+    from predictions
+    inner join user_labels using (source, post_id, task)
+),
+
+-- Several levels together are judged as one task, such as `department > condition`, whose label joins theirs.
+levels as (
+    select
+        judged.*,
+        tasks.parent,
+        array_to_string(judged.labels, '|') as label,
+        array_to_string(list_sort(judged.predicted), '|') as prediction
+    from judged
+    inner join {{ source('settings', 'task_settings') }} as tasks using (task)
+    where judged.model = 'final'
+),
+
+paths as (
+    select
+        source,
+        post_id,
+        fold,
+        task as last_task,
+        task,
+        label,
+        prediction
+    from levels
+    where parent is null
+    union all
+    select
+        levels.source,
+        levels.post_id,
+        levels.fold,
+        levels.task as last_task,
+        paths.task || ' > ' || levels.task as task,
+        paths.label || ' > ' || levels.label as label,
+        paths.prediction || ' > ' || levels.prediction as prediction
+    from paths
+    inner join levels
+        on paths.source = levels.source and paths.post_id = levels.post_id and paths.last_task = levels.parent
 )
 
+select * from judged
+union all by name
 select
-    predictions.*,
-    user_labels.labels
-from predictions
-inner join user_labels using (source, post_id, task)
+    task,
+    source,
+    post_id,
+    'final' as model,
+    fold,
+    [prediction] as predicted,
+    [label] as labels
+from paths
+where task != last_task

@@ -238,23 +238,3 @@ models:
       - name: z_score
         data_type: double
         description: The ratio over its standard error. Not corrected for the number of terms.
-
-  - name: method_comparison
-    description: >
-      One row per (task, method), from the latest build with the variable `compare`. Each figure is a mean over
-      three seeds of five folds, on the user's labels.
-    columns:
-      - {name: task, data_type: varchar, description: influence or relevant.}
-      - name: method
-        data_type: varchar
-        description: >
-          default, no_labels, or the paper's relevance network + embedding + way of combining.
-      - {name: roc_auc, data_type: double, description: The area under the ROC curve.}
-      - {name: pr_auc, data_type: double, description: The average precision.}
-      - {name: accuracy, data_type: double, description: The share of labels predicted right.}
-      - {name: precision, data_type: double, description: Of the label yes.}
-      - {name: recall, data_type: double, description: Of the label yes.}
-      - {name: f1, data_type: double, description: Of the label yes.}
-      - {name: roc_auc_sd, data_type: double, description: roc_auc's standard deviation over the seeds.}
-      - {name: pr_auc_sd, data_type: double, description: pr_auc's standard deviation over the seeds.}
-      - {name: post_count, data_type: bigint, description: The labelled posts.}

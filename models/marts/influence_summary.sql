@@ -17,7 +17,7 @@ select
     threads_with_influence / nullif(threads_with_triple, 0) as influenced_thread_share,
     sum(triple_count)::bigint as triple_count,
     sum(influence_count)::bigint as influence_count,
-    sum(expected_influence_count) as expected_influence_count,
+    round(sum(expected_influence_count), 6) as expected_influence_count,
     sum(influence_count) / nullif(sum(triple_count), 0) as influenced_triple_share,
     avg(post_count) filter (has_influence) as mean_posts_with_influence,
     avg(post_count) filter (has_triple and not has_influence) as mean_posts_without_influence,

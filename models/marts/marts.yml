@@ -83,8 +83,11 @@ models:
       - &label {name: label, data_type: varchar, description: One of the task's labels., constraints: *not_null}
       - name: probability
         data_type: double
-        description: The blended probability. It ranks well but is not calibrated. A lexicon match is 1.
+        description: The blended probability, calibrated on the user's labels where there are some. A lexicon match is 1.
         constraints: &is_probability [{type: not_null}, {type: check, expression: probability between 0 and 1}]
+      - name: is_chosen
+        data_type: boolean
+        description: Whether the post gets this label, given the cutoffs, its parent's label and the user's labels.
     data_tests:
       - unique: {arguments: {column_name: "(source, post_id, task, label)::varchar"}, name: post_scores_are_unique}
 
@@ -197,14 +200,15 @@ models:
       - *task
       - name: model
         data_type: varchar
-        description: final for what the marts use, or else a member or a candidate blend.
+        description: final for what the marts use, or else a member of the blend.
         constraints: *not_null
       - {name: label, data_type: varchar, description: The label that the figure is about. Null for the whole task.}
       - name: metric
         data_type: varchar
         description: >
           accuracy (every label of a post right), macro_precision, macro_recall, macro_f1, precision, recall,
-          f1, roc_auc and pr_auc (for influence and relevant), blend_share, training_posts, user_labels or gcn_epochs.
+          f1, calibration_error, roc_auc and pr_auc (for influence and relevant), blend_share, blend_weight,
+          training_posts, user_labels or gcn_epochs.
         constraints: *not_null
       - name: value
         data_type: double
@@ -215,6 +219,47 @@ models:
         data_type: varchar
         description: held-out user labels; training; and for blend shares, fixed or chosen by user labels.
         constraints: *not_null
+
+  - name: model_labels
+    description: One row per (task, label) of the trained classifiers, with its support, its cutoff and its parents.
+    columns:
+      - *task
+      - *label
+      - {name: user_labels, data_type: bigint, description: The posts that a user gave this label.}
+      - {name: is_rare, data_type: boolean, description: Whether it rests on fewer than five labelled posts and no rule.}
+      - {name: cutoff, data_type: double, description: The probability from which it is given. Null when the best label wins.}
+      - {name: is_cutoff_set, data_type: boolean, description: Whether needscope.yml sets the cutoff.}
+      - {name: parent_labels, data_type: varchar, description: "The parent task's labels that it fits, joined by |."}
+
+  - name: model_confusions
+    description: One row per (task, user's label, final prediction made while the post was held out).
+    columns:
+      - *task
+      - {name: label, data_type: varchar, description: "The user's label, or labels joined by |."}
+      - {name: predicted_label, data_type: varchar, description: "The predicted label, or labels joined by |."}
+      - {name: post_count, data_type: bigint, description: The posts with both.}
+      - {name: share_of_label, data_type: double, description: Their part of the posts with the user's label.}
+
+  - name: learning_curves
+    description: >
+      One row per (task, part of the training labels), for the member weighted_svm, which learns from the user's
+      labels alone. Answers: would more labels help?
+    columns:
+      - *task
+      - {name: part, data_type: double, description: The part of each fold's training labels that was used.}
+      - {name: training_labels, data_type: bigint, description: How many labels that is.}
+      - {name: accuracy, data_type: double, description: On the held-out posts.}
+      - {name: macro_f1, data_type: double, description: On the held-out posts.}
+
+  - name: predictive_words
+    description: One row per (task, label, word), for the 20 words that weigh most for the label in the task's main SVM.
+    columns:
+      - *task
+      - *label
+      - {name: word_rank, data_type: bigint, description: 1 for the heaviest word.}
+      - {name: word, data_type: varchar, description: A word of three posts or more. It stands for all its forms.}
+      - {name: weight, data_type: double, description: Its weight.}
+      - {name: post_count, data_type: bigint, description: The training posts and examples that have it.}
 
   - name: quality_checks
     description: One row per Great Expectations check of the latest build, failures first.

@@ -7,6 +7,39 @@ measured as (
     {{ held_out_metrics(ref('int_held_out_predictions'), ['task', 'model']) }}
 ),
 
+claims as (
+    select
+        task,
+        model,
+        labels,
+        unnest(claims, recursive := true),
+        count(*) over (partition by task, model) as post_count
+    from {{ ref('int_held_out_predictions') }}
+    where claims is not null
+),
+
+bins as (
+    select
+        task,
+        model,
+        post_count,
+        count(*) as claim_count,
+        abs(sum(probability - list_contains(labels, label)::integer)) as gap
+    from claims
+    group by task, model, post_count, least(floor(probability * 10), 9)
+),
+
+calibration as (
+    select
+        task,
+        model,
+        'calibration_error' as metric,
+        sum(gap) / sum(claim_count) as value,
+        post_count
+    from bins
+    group by task, model, post_count
+),
+
 shares as (
     select
         task,
@@ -28,7 +61,7 @@ described as (
     select
         task,
         member as model,
-        'blend_share' as metric,
+        if(is_chosen, 'blend_weight', 'blend_share') as metric,
         share as value,
         if(is_chosen, 'chosen by user labels', 'fixed') as basis
     from shares
@@ -40,6 +73,11 @@ figures as (
         'held-out user labels' as basis
     from measured
     where label is null or model = 'final'
+    union all by name
+    select
+        *,
+        'held-out user labels' as basis
+    from calibration
     union all by name
     select * from described
 )

@@ -1,14 +1,5 @@
 -- One row per (post, task, final label). A user's label wins over a model's.
-with scores as (
-    select
-        scores.*,
-        tasks.multi_label
-    from {{ ref('post_scores') }} as scores
-    inner join {{ source('settings', 'task_settings') }} as tasks using (task)
-    where scores.task != 'disease'
-),
-
-diseases as (
+with diseases as (
     select * from {{ ref('int_post_diseases') }}
 ),
 
@@ -46,26 +37,12 @@ given as (
     from given_sets
 ),
 
-best_scores as (
-    select
-        source,
-        post_id,
-        task,
-        first(label order by probability desc, label asc) as label,
-        max(probability) as probability
-    from scores
-    where not multi_label
-    group by source, post_id, task
-    union all
-    select * exclude (multi_label) from scores
-    where multi_label and probability >= 0.5
-),
-
 automatic as (
     select
-        *,
+        * exclude (is_chosen),
         'model' as origin
-    from best_scores
+    from {{ ref('post_scores') }}
+    where is_chosen and task != 'disease'
     union all
     select
         posts.source,

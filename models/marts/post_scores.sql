@@ -35,7 +35,8 @@ select
     post_id,
     task,
     unnest(['yes', 'no']) as label,
-    unnest([yes_or_no.probability, round(1 - yes_or_no.probability, 6)]) as probability
+    unnest([yes_or_no.probability, round(1 - yes_or_no.probability, 6)]) as probability,
+    unnest([yes_or_no.probability > 0.5, yes_or_no.probability <= 0.5]) as is_chosen
 from yes_or_no
 union all
 select
@@ -43,5 +44,6 @@ select
     post_id,
     'disease' as task,
     disease as label,
-    1.0 as probability
+    1.0 as probability,
+    true as is_chosen
 from {{ ref('int_lexicon_diseases') }}

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.base import BaseEstimator
 
 from needscope.learning.features import TfIdf
+from needscope.learning.pooling import anchored_logistic
 
 # The standard deviations of the Gaussian priors: on the intercept, on the change in the given score's slope, on the
 # weight of a standardised measure, and on that of a word in a row of length 1.
@@ -46,14 +46,7 @@ class Correction(BaseEstimator):
         self.mean_ = _dense(grounds).mean(axis=0)
         self.scale_ = np.append(SLOPE_SCALE, MEASURE_SCALE / np.maximum(grounds.measures.std(axis=0), LEAST_SPREAD))
         self.blocks_ = {name: TfIdf().fit(counts) for name, counts in grounds.words.items()}
-        features = self._features(grounds)
-
-        def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            log_odds = grounds.log_odds + features @ weights
-            value = share @ (np.logaddexp(0, log_odds) - y * log_odds) + weights @ weights / 2
-            return value, features.T @ (share * (expit(log_odds) - y)) + weights
-
-        self.weights_ = minimize(loss, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B").x
+        self.weights_ = anchored_logistic(grounds.log_odds, self._features(grounds), y, share)
         return self
 
     def predict_proba(self, grounds: Grounds) -> np.ndarray:

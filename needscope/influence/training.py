@@ -31,7 +31,8 @@ def train_changed(materials: Materials | None, store: ModelStore, announce: Call
             announce("influence, relevant: nothing has changed, so the stored model stays")
         else:
             announce(f"influence, relevant: training on {len(materials.exchanges):,} replies")
-            store.add(name, *_train(materials))
+            model, summary = _train(materials)
+            store.add(name, summary, model=model)
         summary = store.summary(name)
     store.keep_only({row["fingerprint"] for row in summary})
     return pa.Table.from_pylist(summary, SUMMARY)
@@ -42,7 +43,7 @@ def _train(materials: Materials) -> tuple[object, Rows]:
     from needscope.influence.acts import ActReader
     from needscope.influence.model import InfluenceModel
     from needscope.influence.validation import LABEL_COLUMNS, cross_validate, default_methods
-    from needscope.learning.selection import LABELS_TO_MEASURE
+    from needscope.learning.folds import LABELS_TO_MEASURE
 
     exchanges, tokenizer, reader = materials.exchanges, materials.tokenizer, ActReader().fit(materials.examples)
     counts = {task: len(exchanges[column].drop_null()) for task, column in LABEL_COLUMNS.items()}

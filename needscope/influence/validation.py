@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from needscope.influence.acts import ActReader
 from needscope.influence.model import InfluenceModel
-from needscope.learning.selection import assign_folds
+from needscope.learning.folds import assign_folds
 from needscope.text.tokenizer import Tokenizer
 
 LABEL_COLUMNS = {"influence": "is_influence", "relevant": "is_relevant"}
@@ -45,9 +45,11 @@ def cross_validate(exchanges: pa.Table, methods: Methods, seed: int) -> Iterator
         for found in methods(Fold(exchanges.filter(folds != number), held_out, seed)):
             decisions = found.probability > 0.5 if found.decisions is None else found.decisions
             posts = held_out[found.task].select(["source", "post_id"]).to_pylist()
-            for post, probability, is_yes in zip(posts, found.probability.tolist(), decisions, strict=True):
-                answer = {"probability": probability, "predicted": ["yes" if is_yes else "no"]}
-                yield post | answer | {"task": found.task, "model": found.method, "seed": seed}
+            truth = exchanges[LABEL_COLUMNS[found.task]].filter(rows[found.task]).to_pylist()
+            shared = {"task": found.task, "model": found.method, "seed": seed, "fold": number}
+            for post, probability, *answers in zip(posts, found.probability.tolist(), truth, decisions, strict=True):
+                labels, predicted = (["yes" if answer else "no"] for answer in answers)
+                yield post | shared | {"probability": probability, "labels": labels, "predicted": predicted}
 
 
 def default_methods(reader: ActReader, tokenizer: Tokenizer, name: str) -> Methods:

@@ -9,7 +9,7 @@ from needscope.intake.labels import YES_NO_TASKS, BadLabel, LabelReader, PostFin
 from needscope.intake.landing import Record
 from needscope.intake.pending import Outcome, PendingBatch
 from needscope.intake.tables import Row, Table
-from needscope.settings import identifier
+from needscope.names import identifier
 
 LabelKey = tuple[str, str, str]  # post, task, labeller
 

@@ -9,7 +9,8 @@ from needscope.intake.columns import TEXT_FIELDS
 from needscope.intake.landing import Record
 from needscope.intake.posts import NO_VALUE
 from needscope.intake.pseudonyms import Key
-from needscope.settings import Task, identifier
+from needscope.names import identifier
+from needscope.settings import Task
 from needscope.workspace import read_seed
 
 TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "y", "x", "是", "ja", "wahr"], True) | dict.fromkeys(

@@ -12,8 +12,8 @@ from needscope.intake.dates import DateOrder, read_dates
 from needscope.intake.landing import Record
 from needscope.intake.pseudonyms import Key
 from needscope.intake.tables import Row, Table
+from needscope.workspace import MAX_POST_CHARACTERS
 
-MAX_POST_CHARACTERS = 1_000_000
 TOTAL = re.compile(r"(grand )?totals?:?|summe|gesamt|[合总]计:?", re.IGNORECASE)
 NO_VALUE = {"", "null", "none", "nan", "n/a", "\\n", "-"}
 

@@ -1,120 +1,167 @@
-"""The classifier of a family of tasks: rules, naive Bayes, a linear SVM and TextGCN, blended per task."""
+"""The classifier of a family of tasks: rules, linear models, TextGCN and an encoder, blended per task."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from sklearn.base import BaseEstimator
 
-from needscope.learning.features import PostFeatures
-from needscope.learning.linear import LinearClassifier, LinearSVM, NaiveBayes
-from needscope.learning.requests import Clauses
+from needscope.learning.deciding import ByTask, Decider, fitting_pairs, pair_counts
+from needscope.learning.encoders import EmbeddingClassifier, FineTunedEncoder, embeddings_of
+from needscope.learning.linear import LinearClassifier
+from needscope.learning.members import LINEAR, SUPERVISED, TAUGHT, PostFeatures
+from needscope.learning.pooling import FIXED, Pool
+from needscope.learning.posts import Posts
 from needscope.learning.rules import rule_probabilities
-from needscope.learning.targets import in_columns, is_labelled
+from needscope.learning.targets import UNLABELLED, in_columns, is_labelled
 from needscope.learning.tasks import LearningTask
 from needscope.learning.teaching import teach
 from needscope.learning.text_gcn import TextGCN
 
-Shares = dict[str, float]
 Progress = Callable[[str], None]
 
 GRAPH_TOKENS_PER_POST = 400
 
 
-def default_shares(task: LearningTask) -> Shares:
-    """The shares while there are no labels to judge by; a contest would only reward copying the rules."""
+@dataclass(frozen=True)
+class Examples:
+    """`y` holds the user's labels by task, and `starters` those of the rows that are starter examples."""
+
+    posts: Posts
+    y: ByTask
+    starters: ByTask
+
+    def take(self, rows: np.ndarray) -> "Examples":
+        y, starters = ({task: labels[rows] for task, labels in part.items()} for part in (self.y, self.starters))
+        return Examples(self.posts.take(rows), y, starters)
+
+
+def fixed_shares(task: LearningTask) -> dict[str, float]:
+    """The blend while there are no labels to judge by; a contest would only reward copying the rules."""
     if not task.cues:
-        return {"naive_bayes": 0.1, "svm": 0.7, "text_gcn": 0.2}
+        return {"weighted_svm": 0.7, "topic_svm": 0.3}
     if task.name == "disease_group":  # Over half, so that a post's group is that of the disease that it names.
         return {"rules": 0.55, "naive_bayes": 0.05, "svm": 0.25, "text_gcn": 0.15}
-    if task.name == "decision":  # It lies in the request's wording, which a graph of topics does not see.
-        return {"rules": 0.35, "naive_bayes": 0.1, "svm": 0.55}
-    return {"rules": 0.3, "naive_bayes": 0.1, "svm": 0.4, "text_gcn": 0.2}
-
-
-def blended(members: Mapping[str, np.ndarray], shares: Shares) -> np.ndarray:
-    return np.average([members[name] for name in shares], axis=0, weights=list(shares.values()))
+    if task.name == "need":
+        return {"rules": 0.3, "naive_bayes": 0.1, "svm": 0.4, "text_gcn": 0.2}
+    return {"rules": 0.35, "naive_bayes": 0.1, "svm": 0.55}
 
 
 class BlendedClassifier(BaseEstimator):
-    """`tasks` lists parents first. `shares` gives each task's blend; a member with no share is not trained.
+    """`tasks` lists parents first. Those in `pooled` have enough labels for every member to be trained and weighed.
+    Those in `untaught` are built in, and have labels too one-sided to learn from.
 
-    Posts are an Arrow table with the columns text, tokens, outline and lexicon_group.
+    After `fit`, `pools_` and the cutoffs of `decider_` may be set from validation. Until then the shares are fixed.
     """
 
-    def __init__(self, tasks: list[LearningTask], shares: dict[str, Shares], random_state: int = 0) -> None:
+    def __init__(
+        self, tasks: list[LearningTask], pooled: list[str], untaught: list[str], random_state: int = 0
+    ) -> None:
         self.tasks = tasks
-        self.shares = shares
+        self.pooled = pooled
+        self.untaught = untaught
         self.random_state = random_state
 
     def fit(
-        self,
-        posts: pa.Table,
-        y: Mapping[str, np.ndarray],
-        starters: Mapping[str, np.ndarray],
-        progress: Progress = lambda message: None,
+        self, examples: Examples, tuned: FineTunedEncoder | None = None, progress: Progress = lambda message: None
     ) -> Self:
-        """`y` holds the user's labels by task, and `starters` those of the rows that are starter examples."""
-        clauses = Clauses.of(posts["outline"])
-        self.features_ = PostFeatures()
-        features = self.features_.fit_transform(posts, clauses)
+        posts, y, seed = examples.posts, examples.y, self.random_state
+        wanted = {
+            task.name: [*fixed_shares(task), *SUPERVISED] if task.name in self.pooled else [*fixed_shares(task)]
+            for task in self.tasks
+        }
+        self.features_ = PostFeatures().fit(posts, [name for names in wanted.values() for name in names])
+        view = self.features_.views(posts)
         self.linear_: dict[str, dict[str, LinearClassifier]] = {}
         self.translations_: dict[str, np.ndarray] = {}
-        targets, weights = [], []
+        self.embedded_: dict[str, EmbeddingClassifier] = {}
+        self.tuned_, self.pools_ = tuned, dict[str, Pool]()
+        graph_tasks, targets, weights = [], [], []
         for task in self.tasks:
-            given = y[task.name]
-            target, weight = given, np.ones(len(posts))
+            target, weight = y[task.name], np.ones(len(posts))
             if task.cues:
-                rules = rule_probabilities(task.name, task.cues, task.labels, posts, clauses)
-                lesson = teach(rules, features, starters[task.name], given, self.random_state)
+                given = np.full_like(target, UNLABELLED) if task.name in self.untaught else target
+                rules = rule_probabilities(task, posts)
+                lesson = teach(rules, view("taught"), examples.starters[task.name], given, seed)
                 target, weight, self.translations_[task.name] = lesson.y, lesson.weight, lesson.translation
-            targets.append(target)
-            weights.append(weight)
-            progress(f"{task.name}: naive Bayes and SVM on {is_labelled(target).sum():,} posts")
-            members = {
-                "naive_bayes": (NaiveBayes(), target, weight),
-                "svm": (LinearSVM(random_state=self.random_state), target, weight),
-                "user_svm": (LinearSVM(C=1.0, random_state=self.random_state), given, None),
-            }
+            progress(f"{task.name}: linear models on {is_labelled(target).sum():,} posts")
             self.linear_[task.name] = {
-                name: model.fit(features, labels, sample_weight)
-                for name, (model, labels, sample_weight) in members.items()
-                if name in self.shares[task.name] and is_labelled(labels).any()
+                name: member.make(seed).fit(
+                    view(member.view), *((target, weight) if name in TAUGHT else (y[task.name],))
+                )
+                for name, member in LINEAR.items()
+                if name in wanted[task.name]
             }
-        self.gcn_ = None
-        if any("text_gcn" in shares for shares in self.shares.values()):
-            self.gcn_ = self._gcn().fit(_documents(posts), targets, weights, lambda n: progress(f"TextGCN: epoch {n}"))
+            if task.name in self.pooled and (embeddings := embeddings_of(posts)) is not None:
+                self.embedded_[task.name] = EmbeddingClassifier().fit(embeddings, y[task.name])
+            if "text_gcn" in wanted[task.name]:
+                graph_tasks.append(task)
+                targets.append(target)
+                weights.append(weight)
+        self.graph_tasks_ = [task.name for task in graph_tasks]
+        if graph_tasks:
+            self.gcn_ = self._gcn(graph_tasks)
+            self.gcn_.fit(documents(posts), targets, weights, lambda epoch: progress(f"TextGCN: epoch {epoch}"))
+        links = [(parent, child) for parent in self.tasks for child in self.tasks if child.parent == parent.name]
+        self.pairs_ = {child.name: pair_counts(parent, child, y) for parent, child in links if not child.cues}
+        self.decider_ = Decider(
+            self.tasks, {child.name: fitting_pairs(parent, child, y) for parent, child in links}, {}
+        )
         return self
 
-    def predict_members(self, posts: pa.Table) -> dict[str, dict[str, np.ndarray]]:
+    def predict_members(self, posts: Posts) -> dict[str, dict[str, np.ndarray]]:
         """By task and member, a row per post and a column per label."""
-        clauses = Clauses.of(posts["outline"])
-        features = self.features_.transform(posts, clauses)
-        levels = self.gcn_.predict_proba(_documents(posts)) if self.gcn_ else []
+        view = self.features_.views(posts)
+        levels = self.gcn_.predict_proba(documents(posts)) if self.graph_tasks_ else []
+        tuned = self.tuned_.predict_proba(posts["text"].to_pylist()) if self.tuned_ else {}
         results = {}
-        for number, task in enumerate(self.tasks):
-            members = {
-                name: in_columns(model.predict_proba(features), model.classes_, len(task.labels))
+        for task in self.tasks:
+            found = {
+                name: (model.predict_proba(view(LINEAR[name].view)), model.classes_)
                 for name, model in self.linear_[task.name].items()
             }
-            if self.gcn_:
-                members["text_gcn"] = in_columns(levels[number], self.gcn_.classes_[number], len(task.labels))
-            if "rules" in self.shares[task.name]:
-                rules = rule_probabilities(task.name, task.cues, task.labels, posts, clauses)
-                members["rules"] = rules @ self.translations_[task.name]
+            if task.name in self.graph_tasks_:
+                level = self.graph_tasks_.index(task.name)
+                found["text_gcn"] = levels[level], self.gcn_.classes_[level]
+            if frozen := self.embedded_.get(task.name):
+                found["encoder"] = frozen.predict_proba(embeddings_of(posts)), frozen.classes_
+            members = {name: in_columns(*result, len(task.labels)) for name, result in found.items()}
+            if task.name in tuned:
+                members["encoder"] = tuned[task.name]
+            if task.cues:
+                members["rules"] = rule_probabilities(task, posts) @ self.translations_[task.name]
+            shares = fixed_shares(task)
+            members[FIXED] = np.average([members[name] for name in shares], axis=0, weights=list(shares.values()))
             results[task.name] = members
+        self._consult_relatives(results)
         return results
 
-    def predict_proba(self, posts: pa.Table) -> dict[str, np.ndarray]:
-        return {task: blended(members, self.shares[task]) for task, members in self.predict_members(posts).items()}
+    def predict_proba(self, posts: Posts) -> dict[str, np.ndarray]:
+        return pooled_probabilities(self.predict_members(posts), self.pools_)
 
-    def _gcn(self) -> TextGCN:
+    def word_weights(self, task: LearningTask, words: Posts) -> np.ndarray:
+        """A row per one of `lone_words` and a column per label: what it adds to the label's lead in the main SVM."""
+        name = "svm" if task.cues else "weighted_svm"
+        model = self.linear_[task.name][name]
+        weights = self.features_.parts(words, LINEAR[name].view) @ model.coef_
+        if not task.multi_label and weights.size:
+            weights -= weights.mean(axis=1, keepdims=True)
+        return in_columns(weights, model.classes_, len(task.labels))
+
+    def _consult_relatives(self, results: dict[str, dict[str, np.ndarray]]) -> None:
+        """A parent's verdict is a member of its child's blend, and the other way round."""
+        for child in (task for task in self.tasks if task.name in self.pairs_):
+            above, below, counts = results[str(child.parent)], results[child.name], self.pairs_[child.name] + 0.01
+            below["parent"] = above[FIXED] @ (counts / counts.sum(axis=1, keepdims=True))
+            above[f"child_{child.name}"] = below[FIXED] @ (counts / counts.sum(axis=0)).T
+
+    def _gcn(self, tasks: list[LearningTask]) -> TextGCN:
         """The paper's network, on a capped graph and with a faster schedule."""
-        names = [task.name for task in self.tasks]
+        names = [task.name for task in tasks]
         return TextGCN(
-            parents=[names.index(task.parent) if task.parent in names else None for task in self.tasks],
+            parents=[names.index(task.parent) if task.parent in names else None for task in tasks],
             learning_rate=0.04,
             patience=5,
             tolerance=0.01,
@@ -125,5 +172,9 @@ class BlendedClassifier(BaseEstimator):
         )
 
 
-def _documents(posts: pa.Table) -> list[list[str]]:
+def pooled_probabilities(members: Mapping[str, ByTask], pools: Mapping[str, Pool]) -> dict[str, np.ndarray]:
+    return {task: pools[task].predict_proba(own) if task in pools else own[FIXED] for task, own in members.items()}
+
+
+def documents(posts: Posts) -> list[list[str]]:
     return list(pc.list_slice(posts["tokens"], 0, GRAPH_TOKENS_PER_POST).to_pylist())

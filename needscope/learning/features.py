@@ -1,4 +1,4 @@
-"""TF-IDF features of a post's text, of its words and of the wording of its request."""
+"""Hashed counts of characters, words and phrases, and their TF-IDF."""
 
 from typing import Self
 from zlib import crc32
@@ -8,13 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.base import BaseEstimator
-from sklearn.preprocessing import normalize
 
-from needscope.learning.requests import Clauses, shortened
 from needscope.learning.text_graph import count_matrix
 
-# `lead` is the outline of a post's first clause and first request, and `requests` that of all its requests.
-BLOCK_WEIGHTS = {"text": 1.0, "words": 0.5, "lead": 0.7, "requests": 0.7}
 HASH_BITS = 22
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_CHINESE_CHARACTER = 0x2E80
@@ -83,6 +79,18 @@ def phrase_counts(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
     return count_matrix(buckets[room[:, None] > np.arange(3)], 3 * lengths - 3, 2**HASH_BITS)
 
 
+def number_counts(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
+    """Hashed counts of each number's first digit, size and next character, so that 3岁 differs from 63岁 and 3天."""
+    for pattern, replacement in (
+        (r"(\d)[.,]\d+", r"\1"),
+        (r"(\d)\d{2,}", r"\1##"),
+        (r"(\d)\d", r"\1#"),
+        (r"\D*(\d#*) ?(\D?)|\D+$", r"\1\2 "),
+    ):
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    return word_counts(pc.utf8_split_whitespace(texts))
+
+
 class TfIdf(BaseEstimator):
     """Sublinear TF-IDF of hashed counts, in rows of length 1."""
 
@@ -93,34 +101,19 @@ class TfIdf(BaseEstimator):
         frequency = np.bincount(counts.indices, minlength=1)
         self.buckets_ = np.flatnonzero(frequency >= self.min_df).astype(np.int32)
         self.idf_ = (np.log((1 + counts.shape[0]) / (1 + frequency[self.buckets_])) + 1).astype(np.float32)
+        self.length_ = max(1.0, float(frequency[self.buckets_] @ self.idf_**2 / counts.shape[0]) ** 0.5)
         return self
 
     def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
+        block = self._weighted(counts)
+        block.data /= np.repeat(np.sqrt(block.power(2).sum(axis=1)), np.diff(block.indptr))
+        return block
+
+    def as_part(self, counts: sparse.csr_array) -> sparse.csr_array:
+        """What these counts would be as a part of an average text."""
+        return self._weighted(counts) / np.float32(self.length_)
+
+    def _weighted(self, counts: sparse.csr_array) -> sparse.csr_array:
         block = counts[:, self.buckets_]
         block.data = (1 + np.log(block.data)) * self.idf_[block.indices]
-        return normalize(block, copy=False) if block.nnz else block
-
-
-class PostFeatures(BaseEstimator):
-    """Blocks of TF-IDF side by side, each of the length that `BLOCK_WEIGHTS` gives it."""
-
-    def fit_transform(self, posts: pa.Table, clauses: Clauses) -> sparse.csr_array:
-        counts = _counts(posts, clauses)
-        self.blocks_ = {name: TfIdf().fit(matrix) for name, matrix in counts.items()}
-        return self._weighted(counts)
-
-    def transform(self, posts: pa.Table, clauses: Clauses) -> sparse.csr_array:
-        return self._weighted(_counts(posts, clauses))
-
-    def _weighted(self, counts: dict[str, sparse.csr_array]) -> sparse.csr_array:
-        blocks = [self.blocks_[name].transform(counts[name]) * np.float32(BLOCK_WEIGHTS[name]) for name in counts]
-        return sparse.hstack(blocks, format="csr")
-
-
-def _counts(posts: pa.Table, clauses: Clauses) -> dict[str, sparse.csr_array]:
-    return {
-        "text": character_ngrams(pc.utf8_lower(shortened(posts["text"]))),
-        "words": word_counts(posts["tokens"]),
-        "lead": character_ngrams(clauses.joined(clauses.is_first | clauses.is_first_request)),
-        "requests": character_ngrams(clauses.joined(clauses.asks)),
-    }
+        return block

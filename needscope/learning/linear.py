@@ -1,14 +1,13 @@
-"""Naive Bayes and a linear SVM. Once fitted, each is a matrix of weights."""
+"""Naive Bayes and linear SVMs. Once fitted, each is a matrix of weights."""
 
 import warnings
 from typing import Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import rel_entr
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.naive_bayes import MultinomialNB
-from sklearn.svm import LinearSVC
 
 from needscope.learning.targets import as_indicators, classes_of, decide, is_labelled, to_probabilities
 
@@ -60,8 +59,20 @@ class NaiveBayes(LinearClassifier):
         self.sharpness = sharpness
 
     def _logits(self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        from sklearn.naive_bayes import MultinomialNB  # Scoring does without it, and starts sooner.
+
         model = MultinomialNB(alpha=self.alpha).fit(features, y, weight)
         return model.feature_log_prob_ * self.sharpness, model.class_log_prior_ * self.sharpness
+
+
+class ComplementBayes(LinearClassifier):
+    """Estimates each class from all the others' posts, which holds up when classes are small (Rennie et al. 2003)."""
+
+    def _logits(self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        from sklearn.naive_bayes import ComplementNB
+
+        weights = ComplementNB(alpha=0.1).fit(features, y, weight).feature_log_prob_
+        return weights - weights.mean(axis=0), np.zeros(len(weights))
 
 
 class LinearSVM(LinearClassifier):
@@ -73,11 +84,43 @@ class LinearSVM(LinearClassifier):
         self.random_state = random_state
 
     def _logits(self, features: sparse.csr_array, y: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        # 0.1 is liblinear's own tolerance for this solver; scikit-learn's 0.0001 only takes longer.
-        model = LinearSVC(C=self.C, dual=True, tol=0.1, random_state=self.random_state)
+        from sklearn.svm import LinearSVC
+
+        # 0.1 is liblinear's own tolerance for this solver; scikit-learn's 0.0001 only takes longer. Equal texts with
+        # different labels keep it from ever converging, long after its weights have settled.
+        model = LinearSVC(C=self.C, dual=True, tol=0.1, max_iter=30, random_state=self.random_state)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             model.fit(features, y, weight)
         coef, intercept = model.coef_ * self.sharpness, model.intercept_ * self.sharpness
         if len(coef) == 1:
             return np.vstack([-coef, coef]) / 2, np.concatenate([-intercept, intercept]) / 2
         return coef, intercept
+
+
+class WeightedSVM(LinearSVM):
+    """Scales each feature by how far the labels of the posts that have it depart from those of all posts."""
+
+    # How many average posts each feature's own are padded with, so that a rare one is not taken at its word.
+    PADDING = 2.0
+
+    def fit(self, features: sparse.csr_array, y: np.ndarray, sample_weight: np.ndarray | None = None) -> Self:
+        labelled = is_labelled(y)
+        features, targets = features[labelled], as_indicators(y[labelled], classes_of(y))
+        targets = np.column_stack([targets, ~targets.any(axis=1)])  # Having no label counts as one.
+        overall = (targets.sum(axis=0) + 1e-3) / (targets.sum() + 1e-3 * targets.shape[1])
+        own = features.sign().T @ targets + self.PADDING * overall
+        own /= own.sum(axis=1, keepdims=True)
+        self.scale_ = np.sqrt(rel_entr(own, overall).sum(axis=1).clip(0)).astype(np.float32)
+        scaled = features @ sparse.diags_array(self.scale_)
+        scaled = sparse.csr_array(sparse.diags_array(1 / self._lengths(features)) @ scaled)
+        super().fit(scaled, y[labelled], None if sample_weight is None else sample_weight[labelled])
+        self.coef_ *= self.scale_[:, None]
+        return self
+
+    def predict_proba(self, features: sparse.csr_array) -> np.ndarray:
+        logits = features @ self.coef_ / self._lengths(features)[:, None] + self.intercept_
+        return to_probabilities(logits, self.multi_label_)
+
+    def _lengths(self, features: sparse.csr_array) -> np.ndarray:
+        squares = sparse.csr_array((features.data**2, features.indices, features.indptr), features.shape)
+        return np.sqrt(squares @ self.scale_**2) + np.float32(1e-6)

@@ -1,14 +1,13 @@
 """What can be said about a post with no labels: the cue rules, and the disease lexicon's group."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
-from needscope.learning.requests import Clauses, matches
+from needscope.learning.posts import Posts
+from needscope.learning.requests import matches
+from needscope.learning.tasks import LearningTask
 from needscope.text.tokenizer import PLACEHOLDERS
 
 # How much a cue counts, by the clause that it stands in.
@@ -17,16 +16,17 @@ FIRST_REQUEST, LATER_REQUEST, OPENING = 1.0, 0.5, 0.8
 # request itself is a bare "any advice?".
 SUPPORT = 0.5
 SHARPNESS = 1.6
+# The score at which a label of a multi-label task is as likely as not.
+EVEN_ODDS = 1.3
 
 
-def cue_probabilities(
-    cues: Sequence[Mapping[str, Any]], labels: Sequence[str], posts: pa.Table, clauses: Clauses
-) -> np.ndarray:
+def cue_scores(task: LearningTask, posts: Posts) -> np.ndarray:
     """Score each label by its strongest cues.
 
     A cue's scope is any `clause` of the outline, or those that `ask`, or a whole `post`, or a whole post that
     is `silent`, with no request in it, or the `text` with its medical terms in place.
     """
+    labels, clauses = task.labels, posts.clauses
     in_clause = np.zeros((len(labels), len(clauses.post)), np.float32)
     scores = np.zeros((len(labels), clauses.post_count))
     silent = np.bincount(clauses.post, clauses.asks, clauses.post_count) == 0
@@ -34,7 +34,7 @@ def cue_probabilities(
         "clause": (np.arange(len(clauses.post)), clauses.text),
         "ask": (np.flatnonzero(clauses.asks), clauses.text.filter(clauses.asks)),
     }
-    for cue in cues:
+    for cue in task.cues:
         row, pattern, scope = labels.index(cue["label"]), cue["pattern"], cue["scope"]
         for kind, placeholder in PLACEHOLDERS.items():
             pattern = pattern.replace(f"<{kind}>", placeholder)
@@ -52,17 +52,18 @@ def cue_probabilities(
     starts = np.flatnonzero(clauses.is_first)
     scores += np.maximum.reduceat(in_clause * focus, starts, axis=1)
     scores += SUPPORT * np.log1p(np.add.reduceat(in_clause, starts, axis=1) / 2)
-    return softmax(SHARPNESS * scores.T, axis=1)
+    return scores.T
 
 
-def rule_probabilities(
-    task: str, cues: Sequence[Mapping[str, Any]], labels: Sequence[str], posts: pa.Table, clauses: Clauses
-) -> np.ndarray:
+def rule_probabilities(task: LearningTask, posts: Posts) -> np.ndarray:
     """The cues' verdict, except that a named disease settles `disease_group`."""
-    probabilities = cue_probabilities(cues, labels, posts, clauses)
-    if task == "disease_group":
+    labels, scores = task.labels, cue_scores(task, posts)
+    if task.multi_label:
+        return expit(SHARPNESS * (scores - EVEN_ODDS))
+    probabilities = softmax(SHARPNESS * scores, axis=1)
+    if task.name == "disease_group":
         # Most groups have no cue, and no cue is no evidence for them.
-        probabilities *= np.isin(labels, [cue["label"] for cue in cues])
+        probabilities *= np.isin(labels, [cue["label"] for cue in task.cues])
         groups = pc.index_in(posts["lexicon_group"], pa.array(labels)).fill_null(-1).to_numpy()
         probabilities[groups >= 0] = np.eye(len(labels))[groups[groups >= 0]]
     return probabilities / probabilities.sum(axis=1, keepdims=True)

@@ -1,15 +1,30 @@
-"""Scores posts with a trained classifier."""
+"""Scores posts with trained classifiers."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
+from needscope.learning.deciding import Cutoffs
+from needscope.learning.tasks import LearningTask
+
 if TYPE_CHECKING:
     from needscope.learning.blend import BlendedClassifier
+    from needscope.learning.posts import Posts
 
-SCORE = pa.struct({"task": pa.string(), "label": pa.string(), "probability": pa.float64()})
+SCORE = pa.struct({"task": pa.string(), "label": pa.string(), "probability": pa.float64(), "is_chosen": pa.bool_()})
 SCORED = pa.schema({"scores": pa.list_(SCORE)})
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A row per post and a column per label."""
+
+    task: LearningTask
+    probabilities: np.ndarray
+    chosen: np.ndarray
 
 
 def settled(probabilities: np.ndarray) -> np.ndarray:
@@ -17,14 +32,27 @@ def settled(probabilities: np.ndarray) -> np.ndarray:
     return probabilities.astype(np.float64).round(6).clip(0, 1)
 
 
-def score_posts(classifier: "BlendedClassifier", posts: pa.Table) -> pa.Table:
-    """For each post, every label of every task in the classifier's family."""
-    by_task = classifier.predict_proba(posts)
-    tasks, labels = zip(*((task.name, label) for task in classifier.tasks for label in task.labels), strict=True)
+def verdicts(classifier: "BlendedClassifier", posts: "Posts", cutoffs: Cutoffs) -> list[Verdict]:
+    """The posts may have a column `given`: a list of the user's `task` and `labels`."""
+    probabilities = {task: settled(values) for task, values in classifier.predict_proba(posts).items()}
+    given = None
+    if "given" in posts.table.column_names:
+        rows = [{own["task"]: own["labels"] for own in row or ()} for row in posts["given"].to_pylist()]
+        given = {task.name: task.encode([row.get(task.name) for row in rows]) for task in classifier.tasks}
+    chosen = classifier.decider_.decide(probabilities, cutoffs, given)
+    return [Verdict(task, probabilities[task.name], chosen[task.name]) for task in classifier.tasks]
+
+
+def score_posts(classifiers: Sequence["BlendedClassifier"], table: pa.Table, cutoffs: Cutoffs) -> pa.Table:
+    """For each post, every label of every task."""
+    from needscope.learning.posts import Posts
+
+    posts = Posts(table)
+    found = [verdict for classifier in classifiers for verdict in verdicts(classifier, posts, cutoffs)]
+    tasks, labels = zip(*((own.task.name, label) for own in found for label in own.task.labels), strict=True)
     columns = np.tile(np.arange(len(labels)), len(posts))
-    probabilities = settled(np.hstack(list(by_task.values()))).ravel()
-    scores = pa.StructArray.from_arrays(
-        [pa.array(tasks).take(columns), pa.array(labels).take(columns), probabilities], fields=list(SCORE)
-    )
+    values = [np.hstack([getattr(own, part) for own in found]).ravel() for part in ("probabilities", "chosen")]
+    names = [pa.array(tasks).take(columns), pa.array(labels).take(columns)]
+    scores = pa.StructArray.from_arrays([*names, *values], fields=list(SCORE))
     offsets = np.arange(len(posts) + 1, dtype=np.int32) * len(labels)
     return pa.table([pa.ListArray.from_arrays(offsets, scores)], schema=SCORED)

@@ -11,16 +11,23 @@ import numpy as np
 STORED_CLASSES = {
     "ActReader": "influence.acts",
     "BlendedClassifier": "learning.blend",
+    "ComplementBayes": "learning.linear",
     "Correction": "influence.correction",
+    "Decider": "learning.deciding",
+    "EmbeddingClassifier": "learning.encoders",
+    "FineTunedEncoder": "learning.encoders",
+    "Fold": "learning.deciding",
     "InfluenceModel": "influence.model",
     "LearningTask": "learning.tasks",
     "LinearSVM": "learning.linear",
     "NaiveBayes": "learning.linear",
-    "PostFeatures": "learning.features",
+    "Pool": "learning.pooling",
+    "PostFeatures": "learning.members",
     "Subjects": "influence.overlap",
     "TextGCN": "learning.text_gcn",
     "TextGraph": "learning.text_graph",
     "TfIdf": "learning.features",
+    "WeightedSVM": "learning.linear",
 }
 
 

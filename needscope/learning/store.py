@@ -1,20 +1,27 @@
 """A folder of trained models, each with its summary, under the fingerprint of all that it was made from."""
 
-import json
 import shutil
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from needscope.errors import NeedscopeError
 from needscope.learning.storage import load_model, save_model
 
 Rows = list[dict[str, Any]]
 
-MODEL_FILE, SUMMARY_FILE = "model.npz", "summary.json"
-_HELD_OUT = {"predicted": pa.list_(pa.string()), "probability": pa.float64()}
+SUMMARY_FILE = "summary.parquet"
+_TEXT, _TEXTS, _NUMBER, _COUNT = pa.string(), pa.list_(pa.string()), pa.float64(), pa.int64()
+_PREDICTION = {"source": _TEXT, "post_id": _TEXT, "predicted": _TEXTS}
+# `probability` is that of yes in a yes-or-no task. `claims` are the probabilities by which calibration is judged.
+_HELD_OUT = _PREDICTION | {"model": _TEXT, "fold": _COUNT, "probability": _NUMBER}
+_HELD_OUT |= {"claims": pa.list_(pa.struct({"label": _TEXT, "probability": _NUMBER}))}
+_LABEL = {"label": _TEXT, "user_labels": _COUNT, "is_rare": pa.bool_(), "parent_labels": _TEXTS}
+_LABEL |= {"cutoff": _NUMBER, "is_cutoff_set": pa.bool_()}
+_LABEL |= {"words": pa.list_(pa.struct({"word": _TEXT, "weight": _NUMBER, "post_count": _COUNT}))}
 # A row per task.
 SUMMARY = pa.schema(
     {
@@ -22,11 +29,14 @@ SUMMARY = pa.schema(
         "applies_to": pa.string(),
         "fingerprint": pa.string(),
         "is_chosen": pa.bool_(),
+        "is_one_sided": pa.bool_(),
         "shares": pa.list_(pa.struct({"member": pa.string(), "share": pa.float64()})),
         "training_posts": pa.int64(),
         "user_labels": pa.int64(),
         "gcn_epochs": pa.int64(),
-        "held_out": pa.list_(pa.struct(dict.fromkeys(["source", "post_id", "model"], pa.string()) | _HELD_OUT)),
+        "held_out": pa.list_(pa.struct(_HELD_OUT)),
+        "curve": pa.list_(pa.struct(_PREDICTION | {"part": _NUMBER, "training_labels": _COUNT})),
+        "labels": pa.list_(pa.struct(_LABEL)),
     }
 )
 
@@ -34,28 +44,31 @@ SUMMARY = pa.schema(
 class ModelStore:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._loaded: dict[str, Any] = {}
+        self._loaded: dict[Path, Any] = {}
 
     def __contains__(self, fingerprint: str) -> bool:
         return (self.folder / fingerprint).exists()
 
-    def add(self, fingerprint: str, model: object, summary: Rows) -> None:
+    def add(self, fingerprint: str, summary: Rows, **parts: object) -> None:
         draft = self.folder / f"{fingerprint}.draft"
         draft.mkdir(parents=True, exist_ok=True)
-        save_model(model, draft / MODEL_FILE)
-        (draft / SUMMARY_FILE).write_text(json.dumps(summary), encoding="ascii")
+        for name, part in parts.items():
+            save_model(part, draft / f"{name}.npz")
+        with (draft / SUMMARY_FILE).open("wb") as file:
+            pq.write_table(pa.Table.from_pylist(summary, SUMMARY), file)
         draft.rename(self.folder / fingerprint)
 
     def summary(self, fingerprint: str) -> Rows:
-        rows = json.loads((self.folder / fingerprint / SUMMARY_FILE).read_bytes())
-        return [row | {"fingerprint": fingerprint} for row in rows]
+        with (self.folder / fingerprint / SUMMARY_FILE).open("rb") as file:
+            return [row | {"fingerprint": fingerprint} for row in pq.ParquetFile(file).read().to_pylist()]
 
-    def model(self, fingerprint: str) -> Any:
-        if fingerprint not in self._loaded:
-            if fingerprint not in self:
-                raise NeedscopeError(f"{self.folder / fingerprint} is missing. Run a whole build, which trains it.")
-            self._loaded[fingerprint] = load_model(self.folder / fingerprint / MODEL_FILE)
-        return self._loaded[fingerprint]
+    def model(self, fingerprint: str, part: str = "model") -> Any:
+        path = self.folder / fingerprint / f"{part}.npz"
+        if path not in self._loaded:
+            if not path.exists():
+                raise NeedscopeError(f"{path} is missing. Run a whole build, which trains it again.")
+            self._loaded[path] = load_model(path)
+        return self._loaded[path]
 
     def keep_only(self, fingerprints: Collection[str]) -> None:
         for folder in self.folder.glob("*"):

@@ -25,6 +25,8 @@ def classes_of(y: np.ndarray) -> np.ndarray:
 
 
 def to_probabilities(logits: np.ndarray, multi_label: bool) -> np.ndarray:
+    if not logits.shape[1]:  # The model saw no label.
+        return logits
     return expit(logits) if multi_label else softmax(logits, axis=1)
 
 

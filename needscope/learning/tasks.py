@@ -23,7 +23,7 @@ class LearningTask:
         numbers = {label: number for number, label in enumerate(self.labels)}
         y = np.full((len(label_sets), len(numbers)) if self.multi_label else len(label_sets), UNLABELLED)
         for row, labels in enumerate(label_sets):
-            if labels is not None:
+            if labels is not None and (self.multi_label or labels[0] in numbers):
                 y[row] = [label in labels for label in numbers] if self.multi_label else numbers[labels[0]]
         return y
 

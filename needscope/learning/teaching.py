@@ -9,6 +9,7 @@ from needscope.learning.linear import LinearSVM
 from needscope.learning.targets import UNLABELLED, as_indicators, in_columns, is_labelled
 
 CONFIDENT = 0.85
+BOLDNESS = 2.3
 STARTER_WEIGHT = 2.0
 USER_WEIGHT = 3.0
 # With this many labels from the user, provisional labels and starter examples count half.
@@ -26,21 +27,26 @@ class Lesson:
 
 
 def teach(rules: np.ndarray, features: sparse.csr_array, starters: np.ndarray, given: np.ndarray, seed: int) -> Lesson:
-    """`rules` holds probabilities; `starters` and `given` hold a class per row, or -1."""
-    label_count = rules.shape[1]
-    is_starter, is_given = is_labelled(starters), is_labelled(given)
-    belief = rules
+    """`rules` holds probabilities; `starters` and `given` are each a `y`."""
+    is_starter, is_given, multi_label = is_labelled(starters), is_labelled(given), given.ndim == 2
+    label_count, belief = rules.shape[1], rules
     if is_starter.any():  # The examples know wordings that no rule lists, and the rules are surer of theirs.
         model = LinearSVM(C=0.5, random_state=seed).fit(features, starters)
-        belief = rules * (in_columns(model.predict_proba(features), model.classes_, label_count) + 1e-6)
-        belief /= belief.sum(axis=1, keepdims=True)
-    agreement = rules[is_given].T @ as_indicators(given[is_given], np.arange(label_count))
-    agreement += RULE_TRUST * np.eye(label_count)
-    translation = agreement / agreement.sum(axis=1, keepdims=True)
-
-    confidence = belief.max(axis=1)
-    provisional = np.where(confidence >= min(CONFIDENT, confidence.max()), belief.argmax(axis=1), UNLABELLED)
-    y = np.where(is_starter, starters, provisional)
-    y = np.where(is_labelled(y), translation.argmax(axis=1)[y], UNLABELLED)
+        learned = in_columns(model.predict_proba(features), model.classes_, label_count)
+        if multi_label:  # Short examples leave their SVM timid on real posts, so either one's word is enough.
+            belief = 1 - (1 - rules) * (1 - learned) ** BOLDNESS
+        else:
+            belief = rules * (learned + 1e-6)
+            belief /= belief.sum(axis=1, keepdims=True)
+    if multi_label:
+        confidence, translation = np.maximum(belief, 1 - belief).mean(axis=1), np.eye(label_count)
+        y = np.where(is_starter[:, None], starters, belief > 0.5)
+    else:
+        agreement = rules[is_given].T @ as_indicators(given[is_given], np.arange(label_count))
+        agreement += RULE_TRUST * np.eye(label_count)
+        confidence, translation = belief.max(axis=1), agreement / agreement.sum(axis=1, keepdims=True)
+        y = translation.argmax(axis=1)[np.where(is_starter, starters, belief.argmax(axis=1))]
+        y[~is_starter & (confidence < min(CONFIDENT, confidence.max()))] = UNLABELLED
+    y[is_given] = given[is_given]
     weight = np.where(is_starter, STARTER_WEIGHT, confidence) / (1 + is_given.sum() / HALF_WEIGHT_LABELS)
-    return Lesson(np.where(is_given, given, y), np.where(is_given, USER_WEIGHT, weight), translation)
+    return Lesson(y, np.where(is_given, USER_WEIGHT, weight), translation)

@@ -3,21 +3,30 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from needscope.fingerprints import code_fingerprint, fingerprint
+from needscope.learning.deciding import RARE_BELOW, Cutoffs
+from needscope.learning.reporting import describe, with_cutoffs
 from needscope.learning.store import SUMMARY, ModelStore, Rows
-from needscope.learning.targets import is_labelled
 from needscope.learning.tasks import LearningTask, families
 from needscope.text.forms import plain_forms
 from needscope.text.tokenizer import Tokenizer
 
+if TYPE_CHECKING:
+    from needscope.learning.blend import Examples
+    from needscope.learning.posts import Posts
+
 Say = Callable[[str], None]
+POSTS_FOR_SPELLINGS = 2_000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Materials:
     """All that training reads. `posts` holds the sample and every labelled post, in a fixed order."""
 
@@ -27,107 +36,133 @@ class Materials:
     task_labels: Rows
     cues: Rows
     starter_examples: Rows
-    tokenizer: Callable[[], Tokenizer]
+    tokenizer: Tokenizer
     seed: int
+    encoder: str = ""
+    fine_tune: bool = False
+
+    def __post_init__(self) -> None:
+        self.keys = list(zip(self.posts["source"].to_pylist(), self.posts["post_id"].to_pylist(), strict=True))
+        self.given: dict[str, dict[tuple[str, str], list[str]]] = defaultdict(dict)
+        for row in self.user_labels:
+            self.given[row["task"]][row["source"], row["post_id"]] = row["labels"]
+        self._counted: dict[str, Posts] = {}
+
+    def families(self, announce: Say) -> Iterator["Family"]:
+        tasks = {task.name: task for task in self._learnable(announce)}
+        scopes = {row["task"]: row["applies_to"] for row in self.tasks}
+        for names in families({name: task.parent for name, task in tasks.items()}):
+            is_labelled = np.array([any(key in self.given[name] for name in names) for key in self.keys], bool)
+            rows = np.flatnonzero((self.posts["in_sample"].to_numpy() | is_labelled) & self.in_scope(scopes[names[0]]))
+            if len(rows):
+                yield Family(self, [tasks[name] for name in names], scopes[names[0]], rows)
+
+    def in_scope(self, scope: str) -> np.ndarray:
+        return (self.posts["is_opener"].to_numpy() == (scope == "openers")) | (scope == "all")
+
+    def counted(self, scope: str, rows: np.ndarray) -> "Posts":
+        """These rows. Families of one scope share the work of counting."""
+        # scikit-learn takes a second to import, which a build that trains nothing need not pay.
+        from needscope.learning.posts import Posts
+
+        covered = np.flatnonzero(self.in_scope(scope))
+        return self._counted.setdefault(scope, Posts(self.posts.take(covered))).take(np.searchsorted(covered, rows))
+
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        stemmed = self.posts.filter(pc.field("language") != "zh")[:POSTS_FOR_SPELLINGS]
+        return self.tokenizer.spellings(stemmed["text"].to_pylist(), stemmed["language"].to_pylist())
+
+    def _learnable(self, announce: Say) -> Iterator[LearningTask]:
+        for row in self.tasks:
+            name = row["task"]
+            fixed = [label["label"] for label in self.task_labels if label["task"] == name]
+            used = (self.given[name].get(key, ()) for key in self.keys)
+            labels = fixed or sorted({label for labels in used for label in labels})
+            cues = [cue for cue in self.cues if cue["task"] == name]
+            if name == "disease" or row["applies_to"] in ("exchanges", "triples"):
+                continue  # The lexicon and the influence model decide those.
+            if cues or len(labels) > (not row["multi_label"]):
+                yield LearningTask(name, labels, row["parent"], row["multi_label"], cues)
+            else:
+                needs = "It needs labelled posts of at least two labels; see `needscope labels import`"
+                announce(f"{name}: not trained. {needs}")
 
 
-def train_changed(materials: Materials, store: ModelStore, announce: Say, progress: Say) -> pa.Table:
+@dataclass
+class Family:
+    """A root task with its descendants, and the rows of the materials' posts that they train on."""
+
+    materials: Materials
+    tasks: list[LearningTask]
+    scope: str
+    rows: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.names = [task.name for task in self.tasks]
+        self.keys = [self.materials.keys[row] for row in self.rows]
+        self.labels = {name: [self.materials.given[name].get(key) for key in self.keys] for name in self.names}
+        self.starters = [row for row in self.materials.starter_examples if row["task"] in self.names]
+        has_labels = any(self.materials.given[name] for name in self.names)
+        self.encoder = self.materials.encoder if has_labels else ""
+
+    def fingerprint(self, code: str) -> str:
+        posts = self.materials.posts.select(["content_key", "thread_key"]).take(self.rows).to_pydict()
+        encoder = self.encoder and [self.encoder, self.materials.fine_tune]
+        tasks = [asdict(task) for task in self.tasks]
+        return fingerprint(code, self.materials.seed, encoder, tasks, self.labels, self.starters, posts)
+
+    def examples(self) -> "Examples":
+        from needscope.learning.blend import Examples
+        from needscope.learning.posts import Posts
+
+        posts, starters = self.materials.counted(self.scope, self.rows), self.starters
+        if starters:
+            posts = posts.followed_by(Posts(_as_posts(starters, self.materials.tokenizer)))
+        y, starter_y = {}, {}
+        for task in self.tasks:
+            y[task.name] = task.encode(self.labels[task.name] + [None] * len(starters))
+            own = [(row["label"] or "").split("|") if row["task"] == task.name else None for row in starters]
+            starter_y[task.name] = task.encode([*[None] * len(self.rows), *own])
+        return Examples(posts, y, starter_y)
+
+
+def train_changed(materials: Materials, cutoffs: Cutoffs, store: ModelStore, announce: Say, progress: Say) -> pa.Table:
     """A `SUMMARY` row for each task that has rules or labels to learn from."""
-    given: dict[str, dict[tuple[str, str], list[str]]] = defaultdict(dict)
-    for row in materials.user_labels:
-        given[row["task"]][row["source"], row["post_id"]] = row["labels"]
-    tasks = {task.name: task for task in _learnable(materials, given, announce)}
-    scopes = {row["task"]: row["applies_to"] for row in materials.tasks}
     code = code_fingerprint("learning", "scikit-learn", "torch")
     summaries: Rows = []
-    for names in families({name: task.parent for name, task in tasks.items()}):
-        family, scope, posts = [tasks[name] for name in names], scopes[names[0]], materials.posts
-        keys = list(zip(posts["source"].to_pylist(), posts["post_id"].to_pylist(), strict=True))
-        wanted = pc.or_(
-            posts["in_sample"],
-            pa.array([any(key in given[name] for name in names) for key in keys], pa.bool_()),
-        )
-        if scope != "all":
-            wanted = pc.and_(wanted, pc.equal(posts["is_opener"], scope == "openers"))
-        posts = posts.filter(wanted)
-        if not len(posts):
-            continue
-        keys = [key for key, is_wanted in zip(keys, wanted.to_pylist(), strict=True) if is_wanted]
-        labels = {name: [given[name].get(key) for key in keys] for name in names}
-        starters = [row for row in materials.starter_examples if row["task"] in names]
-        inputs = [posts[name].to_pylist() for name in ("content_key", "thread_key")]
-        name = fingerprint(code, materials.seed, [*map(asdict, family)], labels, starters, inputs)
+    for family in materials.families(announce):
+        name, names = family.fingerprint(code), ", ".join(family.names)
         if name in store:
-            announce(f"{', '.join(names)}: nothing has changed, so the stored model stays")
+            announce(f"{names}: nothing has changed, so the stored model stays")
         else:
-            announce(f"{', '.join(names)}: training on {len(posts):,} posts")
-            store.add(name, *_train(family, posts, labels, starters, materials, progress))
-        summaries += [row | {"applies_to": scope} for row in store.summary(name)]
-    store.keep_only({row["fingerprint"] for row in summaries})
+            announce(f"{names}: training on {len(family.rows):,} posts")
+            _train(family, name, store, progress)
+        rows = with_cutoffs(store.summary(name), store.model(name, "decisions"), cutoffs)
+        summaries += [row | {"applies_to": family.scope} for row in rows]
+    for row in summaries:
+        if row["is_one_sided"]:
+            announce(f"{row['task']}: your labels decide their own posts, but are too few or one-sided to learn from")
+        if rare := [label["label"] for label in row["labels"] if label["is_rare"]]:
+            count = f"{len(rare)} of its labels {'are' if len(rare) > 1 else 'is'}"
+            announce(f"{row['task']}: {count} on fewer than {RARE_BELOW} posts; see marts.model_labels")
+        if unknown := cutoffs.get(row["task"], {}).keys() - {label["label"] for label in row["labels"]}:
+            announce(f"{row['task']}: needscope.yml has a cutoff for {min(unknown)}, which is none of its labels")
     return pa.Table.from_pylist(summaries, SUMMARY)
 
 
-def _learnable(
-    materials: Materials, given: dict[str, dict[tuple[str, str], list[str]]], announce: Say
-) -> Iterator[LearningTask]:
-    for row in materials.tasks:
-        name = row["task"]
-        fixed = [label["label"] for label in materials.task_labels if label["task"] == name]
-        labels = fixed or sorted({label for labels in given[name].values() for label in labels})
-        cues = [cue for cue in materials.cues if cue["task"] == name]
-        if name == "disease" or row["applies_to"] in ("exchanges", "triples"):
-            continue  # The lexicon and the influence model decide those.
-        if cues or len(labels) > (not row["multi_label"]):
-            yield LearningTask(name, labels, row["parent"], row["multi_label"], cues)
-        else:
-            announce(
-                f"{name}: not trained. It needs labelled posts of at least two labels; see `needscope labels import`"
-            )
+def _train(family: Family, name: str, store: ModelStore, progress: Say) -> None:
+    from needscope.learning.validation import fit_validated
 
-
-def _train(
-    family: list[LearningTask],
-    posts: pa.Table,
-    labels: dict[str, list[list[str] | None]],
-    starters: Rows,
-    materials: Materials,
-    progress: Say,
-) -> tuple[object, Rows]:
-    # scikit-learn takes a second to import, which a build that trains nothing need not pay.
-    from needscope.learning.blend import BlendedClassifier
-    from needscope.learning.selection import LABELS_TO_CHOOSE, choose
-
-    examples = pa.concat_tables([posts, _as_posts(starters, materials.tokenizer())], promote_options="default")
-    y = {task.name: task.encode(labels[task.name] + [None] * len(starters)) for task in family}
-    starter_y = {
-        task.name: task.encode(
-            [None] * len(posts) + [[row["label"]] if row["task"] == task.name else None for row in starters]
-        )
-        for task in family
+    materials, examples = family.materials, family.examples()
+    validated = fit_validated(family.tasks, examples, materials.seed, family.encoder * materials.fine_tune, progress)
+    decisions = {
+        "decider": validated.classifier.decider_,
+        "folds": validated.folds,
+        "keys": family.keys * bool(validated.folds),
     }
-    choices = choose(family, examples, y, starter_y, materials.seed, progress)
-    shares = {name: choice.shares for name, choice in choices.items()}
-    classifier = BlendedClassifier(family, shares, materials.seed).fit(examples, y, starter_y, progress)
-    summary = []
-    for task in family:
-        choice = choices[task.name]
-        judged = posts.select(["source", "post_id"]).take(choice.rows).to_pylist()
-        summary.append(
-            {
-                "task": task.name,
-                "is_chosen": len(choice.rows) >= LABELS_TO_CHOOSE,
-                "shares": [{"member": member, "share": share} for member, share in choice.shares.items()],
-                "training_posts": len(posts),
-                "user_labels": int(is_labelled(y[task.name]).sum()),
-                "gcn_epochs": classifier.gcn_.epochs_ if classifier.gcn_ else None,
-                "held_out": [
-                    post | {"model": model, "predicted": predicted}
-                    for model, predictions in choice.predictions.items()
-                    for post, predicted in zip(judged, task.decode(predictions), strict=True)
-                ],
-            }
-        )
-    return classifier, summary
+    summary = list(describe(validated, examples, materials.spellings, materials.tokenizer))
+    store.add(name, summary, model=validated.classifier, decisions=decisions)
 
 
 def _as_posts(starters: Rows, tokenizer: Tokenizer) -> pa.Table:

@@ -1,12 +1,15 @@
 """The forms that one character can take, and the one that needscope keeps."""
 
+import html
 import re
 import unicodedata
 from functools import cache
 
 import opencc
+import pyarrow as pa
 
 HAN = "[\u4e00-\u9fff]"
+FIRST_CHINESE = "\u2e80"
 HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {0x3000: 0x20, 0xA0: 0x20}
 _PLAIN = HALF_WIDTH | {0x2018: ord("'"), 0x2019: ord("'")}
 _HOLDS_HAN = re.compile(HAN)
@@ -25,6 +28,11 @@ def plain_forms(text: str) -> str:
     return _simplifier().convert(text) if _HOLDS_HAN.search(text) else text
 
 
+def plain_texts(texts: pa.ChunkedArray) -> pa.Array:
+    """The SQL function `plain_text`. Forums often escape twice, as in &amp;quot;."""
+    return pa.array([plain_forms(html.unescape(html.unescape(text))) for text in texts.to_pylist()], pa.string())
+
+
 def lower_case(text: str) -> str:
     """Lower case with every character in its place; İ alone would become two."""
     return text.replace("İ", "I").lower()
@@ -35,6 +43,6 @@ def stands_alone(text: str, start: int, end: int) -> bool:
 
     def joined(place: int) -> bool:
         pair = text[place - 1 : place + 1]
-        return len(pair) == 2 and pair.isalnum() and max(pair) < "\u2e80"
+        return len(pair) == 2 and pair.isalnum() and max(pair) < FIRST_CHINESE
 
     return not (start and joined(start)) and not joined(end)

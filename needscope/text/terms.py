@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 import ahocorasick
 
-from needscope.text.forms import lower_case, stands_alone
+from needscope.text.forms import FIRST_CHINESE, lower_case, stands_alone
 
 Value = TypeVar("Value")
 
@@ -33,7 +33,10 @@ class TermFinder(Generic[Value]):
         matches = [
             (last + 1 - length, last + 1, value)
             for last, (length, value, exact) in self._automaton.iter(match_form(text))
-            if stands_alone(text, last + 1 - length, last + 1)
+            if (
+                text[last] >= FIRST_CHINESE <= text[last + 1 - length]
+                or stands_alone(text, last + 1 - length, last + 1)
+            )
             and (exact is None or text.startswith(exact, last + 1 - length))
         ]
         done = 0

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import Any
@@ -72,6 +72,16 @@ class Tokenizer:
         text = lower_case(text)
         words = self._cut(text) if _HOLDS_HAN.search(text) else _WORD.findall(text)
         return [token for word in words if (token := self._token(word, language))]
+
+    def spellings(self, texts: Iterable[str], languages: Iterable[str]) -> dict[str, str]:
+        """For each token that is a stem, the word that most often gives it in these texts."""
+        pairs = zip(texts, languages, strict=True)
+        words = Counter((word, language) for text, language in pairs for word in _WORD.findall(lower_case(text)))
+        return {
+            token: word
+            for (word, language), _ in reversed(words.most_common())
+            if (token := self._token(word, language))
+        }
 
     def outline(self, text: str) -> tuple[str, list[dict[str, Any]]]:
         """The lower-case text with placeholders for medical terms, and the diseases among those terms."""

@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import html
 import os
 import time
 from collections.abc import Iterator
@@ -10,7 +9,6 @@ from contextlib import contextmanager
 from typing import Any
 
 import duckdb
-import pyarrow as pa
 from dbt.adapters.duckdb.credentials import DuckDBCredentials
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt_common.events.base_types import EventLevel
@@ -21,7 +19,7 @@ from duckdb.func import PythonUDFType
 
 from needscope.errors import NeedscopeError
 from needscope.intake.landing import Landing
-from needscope.text.forms import plain_forms
+from needscope.text.forms import plain_texts
 from needscope.warehouse import raw
 from needscope.warehouse.demo import load_demo
 from needscope.warehouse.user_settings import load_settings
@@ -38,11 +36,6 @@ def _as_dbt_error() -> Iterator[None]:
         yield
     except NeedscopeError as error:
         raise DbtRuntimeError(str(error)) from None
-
-
-def _plain_text(texts: pa.ChunkedArray) -> pa.Array:
-    # Forums often escape twice, as in &amp;quot;.
-    return pa.array([plain_forms(html.unescape(html.unescape(text))) for text in texts.to_pylist()], pa.string())
 
 
 class Plugin(BasePlugin):
@@ -75,7 +68,7 @@ class Plugin(BasePlugin):
         connection.close()
 
     def configure_connection(self, conn: duckdb.DuckDBPyConnection) -> None:
-        conn.create_function("plain_text", _plain_text, ["VARCHAR"], "VARCHAR", type=PythonUDFType.ARROW)
+        conn.create_function("plain_text", plain_texts, ["VARCHAR"], "VARCHAR", type=PythonUDFType.ARROW)
         with _as_dbt_error():
             landing = Landing(self.workspace)
             if landing.batches():

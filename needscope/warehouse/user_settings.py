@@ -1,5 +1,6 @@
 """Loads `needscope.yml` and the vocabulary files that it names into the `settings` schema, for SQL to read."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,7 +12,8 @@ from needscope.decoding import read_text
 from needscope.errors import NeedscopeError
 from needscope.fingerprints import code_fingerprint
 from needscope.intake.tables import ReadOptions, read_table
-from needscope.settings import Settings, identifier
+from needscope.names import identifier
+from needscope.settings import Settings
 from needscope.text.forms import plain_forms
 from needscope.workspace import Workspace, read_seed
 
@@ -22,6 +24,7 @@ def load_settings(connection: duckdb.DuckDBPyConnection, workspace: Workspace) -
         "segmenter": settings.text.segmenter,
         "tokenizer_code": code_fingerprint("text", "rjieba", "jieba", "pystemmer"),
         **settings.training.model_dump(),
+        "cutoffs": json.dumps(settings.cutoffs, sort_keys=True),
     }
     tasks = [{"task": name, **task.model_dump()} for name, task in settings.tasks.items()]
     texts = pa.schema([(name, pa.string()) for name in ("kind", "term", "value")])

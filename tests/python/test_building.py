@@ -1,7 +1,9 @@
 """Whole builds, through the commands that users type."""
 
 import csv
+import io
 import json
+import re
 import shutil
 from itertools import product
 
@@ -9,6 +11,7 @@ import duckdb
 import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
+import needscope
 from needscope.warehouse.demo import DEMO_FILE
 from needscope.workspace import DBT_PROJECT
 
@@ -43,6 +46,9 @@ def test_the_demo_builds_and_gives_way_to_five_awkward_posts(home):
     for analysis in DBT_PROJECT.glob("analyses/*.sql"):
         assert home.rows((home.root / "target/compiled/needscope/analyses" / analysis.name).read_text())
 
+    topics = "select label from marts.label_shares where task = ? and post_count > 0"
+    assert (len(home.column(topics, "topic")), len(home.column(topics, "expectation"))) == (3, 6)
+
     home.load(FIVE)
     output = home.build()
     assert "demo" not in output
@@ -63,7 +69,7 @@ def test_the_demo_builds_and_gives_way_to_five_awkward_posts(home):
     ]
     log = (home.root / "logs/dbt.log").read_text()
     assert home.rows("select distinct outcome from marts.request_outcomes") == [("no_replies_collected",)]
-    assert "scored 8 posts" in log
+    assert "scored 4 posts" in log
     assert "asthma" not in log
 
 
@@ -77,7 +83,7 @@ def test_only_what_changed_is_redone_and_the_result_equals_a_build_from_the_land
 
     home.load("id,body\nnew,Which painkiller is safest with gout?\n")
     output = home.build()
-    assert all(words in output for words in ("tokenized 1 posts", "nothing has changed", "scored 2 posts"))
+    assert all(words in output for words in ("tokenized 1 posts", "nothing has changed", "scored 1 posts"))
     assert labels_of(home, "need")["new"] == "drugs"
 
     home.load("id,body\nnew,Is gout hereditary?\n")
@@ -133,7 +139,7 @@ class TestWithLabels:
     def test_a_users_labels_take_over_from_the_rules(self, built):
         for need, (part, area) in product(["treatment", "prevention"], self.PARTS):
             query = "select task, label from marts.post_labels where post_id = ? "
-            query += "and task not in ('disease_group', 'decision')"
+            query += "and task in ('need', 'area', 'part', 'tags')"
             assert set(built.rows(query, f"{need} {part} since spring")) == {
                 *[("need", need), ("area", area), ("part", part)],
                 *[("tags", area), ("tags", need)],
@@ -154,6 +160,62 @@ class TestWithLabels:
     def test_what_could_not_be_used_is_said(self, built):
         assert "unused: not trained" in built.output
         assert "labels_have_a_task" in built.output
+        assert "part: 1 of its labels is on fewer than 5 posts" in built.output
+        query = "select label, user_labels, parent_labels from marts.model_labels where is_rare"
+        assert built.rows(query) == [("elbow", 1, "joint")]
+
+    def test_both_levels_are_judged_together_and_their_one_mistake_is_listed(self, built):
+        query = "select value from marts.model_metrics where task = 'area > part' and metric = 'accuracy'"
+        assert built.column(query) == [pytest.approx(48 / 49)]
+        query = "select label, post_count from marts.model_confusions where task = 'part' and label != predicted_label"
+        assert built.rows(query) == [("elbow", 1)]
+
+    def test_the_calibration_error_is_the_mean_gap_in_ten_bins(self, built):
+        query = "select claims[1].probability, labels = predicted from intermediate.int_held_out_predictions "
+        gaps = [0.0] * 10
+        for probability, is_right in built.rows(query + "where task = 'part' and model = 'final'"):
+            gaps[min(int(probability * 10), 9)] += probability - is_right
+        query = "select value from marts.model_metrics where task = 'part' and metric = 'calibration_error'"
+        assert built.column(query) == [pytest.approx(sum(map(abs, gaps)) / 49)]
+
+    def test_the_learning_curve_rises_and_the_best_word_is_the_telling_one(self, built):
+        curve = built.rows("select training_labels, accuracy from marts.learning_curves where task = 'part' order by 1")
+        assert [count for count, _ in curve] == [5, 10, 20, 39]
+        assert curve[0][1] < curve[-1][1]
+        query = "select word from marts.predictive_words where task = 'part' and label = 'scalp' and word_rank = 1"
+        assert built.column(query) == ["scalp"]
+
+    def test_classify_gives_the_builds_own_scores_without_the_warehouse(self, built):
+        query = "select task, label, probability from marts.post_scores where post_id = 'treatment hip since spring'"
+        with duckdb.connect(built.root / "warehouse.duckdb") as held:
+            expected = {(task, label): value for task, label, value in held.execute(query).fetchall()}
+            result, empty = needscope.classify(
+                ["<p>My hip is bad since spring. Which pills can I take?", ""], built.root
+            )
+        scores = {(task, label): p for task, own in result.items() for label, p in own["probabilities"].items()}
+        assert (scores, empty) == (pytest.approx(expected, abs=1e-5), {})
+        assert (result["part"]["labels"], result["part"]["words"]["hip"][0]) == (["hip"], "hip")
+
+    def test_the_classify_command_takes_a_text_or_lines_in_any_usual_encoding(self, built, capsys, monkeypatch):
+        assert built.run("classify", "My scalp is bad") == 0
+        assert re.search(r"part +scalp 0\.\d\d \(scalp", capsys.readouterr().out)
+        lines = "高血压患者平时应该注意什么，可以吃哪些东西？\r\n\r\nmy knee\r\n".encode("gb18030")
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines)))
+        built.run("classify")
+        first, blank, last = map(json.loads, capsys.readouterr().out.splitlines())
+        assert (first["disease"]["labels"], blank, last["part"]["labels"]) == (["hypertension"], {}, ["knee"])
+
+    def test_a_cutoff_changes_the_labels_and_trains_nothing(self, built, tmp_path):
+        home = type(built)(tmp_path)
+        shutil.copytree(built.root, home.root)
+        home.configure((built.root / "needscope.yml").read_text() + "\ncutoffs: {tags: {joint: 0.999999}}")
+        assert "training on" not in home.build("--select", "+post_labels", "+model_metrics")
+        assert (
+            home.rows("select 1 from marts.post_labels where task = 'tags' and label = 'joint' and origin = 'model'")
+            == []
+        )
+        query = "select value from marts.model_metrics where task = 'tags' and label = 'joint' and metric = 'recall'"
+        assert home.column(query) == [0]
 
     def test_shares_equal_a_count_by_hand(self, built):
         query = "select label, post_count, denominator from marts.label_shares where task = 'area' order by 1"
@@ -202,3 +264,22 @@ def test_a_build_says_so_when_another_program_holds_the_warehouse(home):
     home.load("body\nIs metformin safe?\n")
     with duckdb.connect(home.root / "warehouse.duckdb", read_only=True):
         assert "close that and build again" in home.build(succeeds=False)
+
+
+def test_classify_before_a_build_says_what_to_do(home, capsys):
+    assert home.run("classify", "Is metformin safe?") == 1
+    assert "Run `needscope build` first" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("cutoffs: {nothing: {x: 0.5}}", "nothing is not a task"),
+        ("cutoffs: {decision: {yes: 50}}", "less than 1"),
+        ("training: {fine_tune: true}", "fine_tune needs an encoder"),
+    ],
+)
+def test_a_wrong_cutoff_or_encoder_setting_is_named(home, capsys, settings, message):
+    home.configure(settings)
+    assert home.load("body\nhello\n") == 1
+    assert message in capsys.readouterr().err

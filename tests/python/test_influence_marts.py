@@ -86,6 +86,8 @@ def built(module_home):
     home.label([header, *([f"c{number}_2", "influence", "yes"] for number in range(5))], source="circle")
     home.label([header, *([f"s{number}_2", "influence", number % 2] for number in range(12))], source="styles")
     home.label([header, ["thanked1", "influence", "yes"]])
+    home.label([header, *([f"s{number}_0", "decision", "yes"] for number in range(12))], source="styles")
+    home.label([header, *([f"{name}0", "decision", "yes"] for name in ("silent", "ignored", "nameless"))])
     home.output = home.build()
     return home
 
@@ -171,7 +173,7 @@ def test_wording_that_only_influential_replies_use_comes_first(built):
 def test_a_users_label_wins_and_one_on_no_third_post_is_reported(built):
     query = "select is_influence, origin from marts.influences where source = 'circle'"
     assert set(built.rows(query)) == {(True, "user")}
-    assert "labels_fit_their_task, in 1 of 18 rows (such as forum/thanked1)" in built.output
+    assert "labels_fit_their_task, in 1 of 33 rows (such as forum/thanked1)" in built.output
 
 
 def test_influence_is_measured_on_held_out_labels_and_the_comparison_stays_off(built):
@@ -183,3 +185,9 @@ def test_influence_is_measured_on_held_out_labels_and_the_comparison_stays_off(b
 def test_a_comparison_without_enough_labels_says_what_it_needs(built):
     output = built.dbt("run", "--select", "int_compared_predictions", "--vars", "{compare: influence}", succeeds=False)
     assert "needs at least 20 labels of influence" in output
+
+
+def test_marking_only_decisions_does_not_make_every_thread_one(built):
+    assert "decision: your labels decide their own posts, but are too few or one-sided" in built.output
+    query = "select is_decision from marts.request_outcomes where thread_id = ?"
+    assert [built.column(query, thread) for thread in ("nameless", "thanked")] == [[True], [False]]

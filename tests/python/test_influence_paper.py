@@ -8,13 +8,13 @@ import pyarrow as pa
 import pytest
 import torch
 from sklearn.metrics import average_precision_score, roc_auc_score
-from transformers import BertConfig, BertModel, BertTokenizer
 
 from needscope.errors import NeedscopeError
-from needscope.influence.paper.embeddings import Bert, Word2Vec
+from needscope.influence.paper.bert import Bert
 from needscope.influence.paper.networks import DENSE, ArcI, Combiner, MatchPyramid, fitted
 from needscope.influence.paper.rules import action_probability, baseline, question_probability
 from needscope.influence.sentences import Sentences
+from needscope.learning.word2vec import Word2Vec
 
 
 def sentences(*texts):
@@ -66,16 +66,6 @@ def test_word2vec_gives_300_rows_of_128_at_most_and_zeros_for_unknown_words():
     assert embedding.embed(["ask", "unseen"]).norm(dim=1).tolist() == pytest.approx([1, 0])
 
 
-@pytest.fixture(scope="module")
-def tiny_bert(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bert")
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "try", "thanks", "ginger"]
-    BertTokenizer(vocab={word: number for number, word in enumerate(words)}).save_pretrained(folder)
-    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "intermediate_size": 8}
-    BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(folder)
-    return folder
-
-
 def test_bert_is_read_from_a_folder(tiny_bert, tmp_path):
     assert Bert(str(tiny_bert)).embed("try ginger").shape == (4, 8)
     with pytest.raises(NeedscopeError, match="cannot be loaded"):
@@ -99,7 +89,6 @@ def test_the_comparison_runs_on_request_and_agrees_with_scikit_learn(home, tiny_
 
     query = (
         "select list(labels = ['yes']), list(probability) from intermediate.int_compared_predictions "
-        "join intermediate.int_user_labels using (source, post_id, task) "
         "where task = 'influence' and model = 'no_labels' group by seed"
     )
     expected = [[roc_auc_score(*seed), average_precision_score(*seed)] for seed in home.rows(query)]

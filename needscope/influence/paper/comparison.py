@@ -12,28 +12,25 @@ from needscope.errors import NeedscopeError
 from needscope.influence.acts import ActReader
 from needscope.influence.correction import LEAST_OF_EACH
 from needscope.influence.model import distinct_posts
-from needscope.influence.paper.embeddings import Bert, Word2Vec
+from needscope.influence.paper.bert import Bert
 from needscope.influence.paper.networks import ArcI, Classifier, Combiner, MatchPyramid, Pair, fitted
 from needscope.influence.paper.rules import action_probability, baseline, question_probability
 from needscope.influence.sentences import Sentences
 from needscope.influence.training import Materials
 from needscope.influence.validation import LABEL_COLUMNS, Fold, Prediction, cross_validate, default_methods
-from needscope.learning.selection import FOLDS
+from needscope.learning.folds import FOLDS
 from needscope.learning.store import Rows
+from needscope.learning.word2vec import Word2Vec
 
 SEEDS = 3
 LABELS_NEEDED = 20
 OPERATORS: tuple[Literal["cat", "dot"], ...] = ("cat", "dot")
-COMPARED = pa.schema(
-    dict.fromkeys(["task", "model", "source", "post_id"], pa.string())
-    | {"seed": pa.int64(), "probability": pa.float64(), "predicted": pa.list_(pa.string())}
-)
 
 Embedding = Word2Vec | Bert
 
 
 def compare(materials: Materials, encoder: str, announce: Callable[[str], None]) -> Rows:
-    """Every method's held-out predictions, as `COMPARED`. `encoder` names a BERT, or is empty for word2vec alone."""
+    """Every method's held-out predictions. `encoder` names a BERT, or is empty for word2vec alone."""
     for task, column in LABEL_COLUMNS.items():
         labelled = materials.exchanges.filter(materials.exchanges[column].is_valid())
         yes = int(labelled[column].to_numpy().sum())
@@ -56,7 +53,8 @@ def compare(materials: Materials, encoder: str, announce: Callable[[str], None])
             yield from _paper_methods(fold, embedding, MatchPyramid, f"match_pyramid + {name}")
 
     seeds = range(materials.seed, materials.seed + SEEDS)
-    return [row for seed in seeds for row in cross_validate(materials.exchanges, methods, seed)]
+    found = (row for seed in seeds for row in cross_validate(materials.exchanges, methods, seed))
+    return [row | {"paper": "needscope" if row["model"] in ("default", "no_labels") else "influence"} for row in found]
 
 
 def _paper_methods(

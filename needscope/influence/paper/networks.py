@@ -1,7 +1,6 @@
 """ARC-I, MatchPyramid and the network that combines their relevance vectors with question and action."""
 
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from typing import Any, Literal
 
 import numpy as np
@@ -9,10 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from needscope.learning.early_stopping import BATCH_ROWS, fit_until_no_gain
+
 FILTERS, WIDTH, DENSE, DROPOUT = 32, 3, 32, 0.25
 # MatchPyramid pools a matrix of any size to this grid.
 GRID = (4, 4)
-BATCH_ROWS, MAX_EPOCHS = 32, 100
 
 # Two texts, each a row of embeddings per token.
 Pair = tuple[Tensor, Tensor]
@@ -97,26 +97,10 @@ class Combiner(Classifier):
 
 
 def fitted(make: Callable[[], Classifier], rows: Sequence[Any], y: np.ndarray, seed: int) -> Classifier:
-    """Adam on the cross-entropy of Equation 3. A tenth of the rows says when to stop."""
-    random = np.random.default_rng(seed)
-    checking, training = np.split(random.permutation(len(rows)), [max(1, len(rows) // 10)])
+    """Minimises the cross-entropy of Equation 3."""
     targets = torch.from_numpy(y.astype(np.int64))
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(seed)
-        network = make()
-        optimizer = torch.optim.Adam(network.parameters())
-        best_loss, best_epoch, best_state = np.inf, 0, network.state_dict()
-        for epoch in range(MAX_EPOCHS):
-            network.train()
-            for batch in np.array_split(random.permutation(training), -(-len(training) // BATCH_ROWS)):
-                optimizer.zero_grad()
-                functional.cross_entropy(network([rows[row] for row in batch]), targets[batch]).backward()
-                optimizer.step()
-            yes = network.predict([rows[row] for row in checking])[1]
-            loss = -np.log(np.where(y[checking], yes, 1 - yes) + 1e-9).mean()
-            if loss < best_loss - 1e-3:
-                best_loss, best_epoch, best_state = loss, epoch, deepcopy(network.state_dict())
-            elif epoch - best_epoch >= network.patience:
-                break
-    network.load_state_dict(best_state)
-    return network
+
+    def loss(network: Classifier, batch: np.ndarray) -> Tensor:
+        return functional.cross_entropy(network([rows[row] for row in batch]), targets[batch])
+
+    return fit_until_no_gain(make, loss, len(rows), make().patience, seed)

@@ -1,0 +1,1 @@
+"""Classifies raw texts with the saved models, without dbt or the warehouse."""

@@ -1,0 +1,1 @@
+"""The methods of three papers on classifying health posts, run on any task."""
