@@ -157,7 +157,10 @@ class Settings(Section):
                     raise ValueError(f"{name} and its parent {parent} must have the same applies_to")
                 line.append(parent)
                 parent = self.tasks[parent].parent
-        self.cutoffs = {identifier(name): cutoffs for name, cutoffs in self.cutoffs.items()}
+        self.cutoffs = {
+            identifier(name): {identifier(label): value for label, value in cutoffs.items()}
+            for name, cutoffs in self.cutoffs.items()
+        }
         for name in self.cutoffs:
             if name not in self.tasks or name in ("disease", "relevant", "influence"):
                 raise ValueError(f"cutoffs: {name} {'takes none' if name in self.tasks else 'is not a task'}")

@@ -257,9 +257,9 @@ models:
       - *task
       - *label
       - {name: word_rank, data_type: bigint, description: 1 for the heaviest word.}
-      - {name: word, data_type: varchar, description: A word of three posts or more. It stands for all its forms.}
+      - {name: word, data_type: varchar, description: A word or stem of three posts or more.}
       - {name: weight, data_type: double, description: Its weight.}
-      - {name: post_count, data_type: bigint, description: The training posts and examples that have it.}
+      - {name: post_count, data_type: bigint, description: The training posts that have it.}
 
   - name: quality_checks
     description: One row per Great Expectations check of the latest build, failures first.

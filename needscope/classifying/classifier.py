@@ -1,7 +1,7 @@
 """Every task's labels, probabilities and words for raw texts."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import islice
@@ -55,8 +55,8 @@ class Classifier:
         known = ["disease", *(task.name for classifier in self._classifiers for task in classifier.tasks)]
         wanted = set(map(identifier, [tasks] if isinstance(tasks, str) else tasks)) or set(known)
         if unknown := wanted.difference(known):
-            raise NeedscopeError(f"There is no classifier of {min(unknown)}. The tasks are {', '.join(known)}.")
-        waiting = iter(texts)
+            raise NeedscopeError(f"{min(unknown)} is not among the trained tasks of single texts: {', '.join(known)}.")
+        waiting = _checked(texts)
         batches = iter(lambda: list(islice(waiting, BATCH_TEXTS)), [])
         # DuckDB, Arrow and SciPy let go of Python's lock, so one batch is prepared while another is scored.
         with ThreadPoolExecutor(THREADS) as pool:
@@ -68,8 +68,6 @@ class Classifier:
 
     def _batch(self, texts: Sequence[str], wanted: set[str]) -> list[Result]:
         classifiers = [own for own in self._classifiers if any(task.name in wanted for task in own.tasks)]
-        if max(map(len, texts)) > MAX_POST_CHARACTERS:
-            raise NeedscopeError(f"A text is longer than {MAX_POST_CHARACTERS:,} characters.")
         prepared = self._preparer.prepare(texts)
         results: list[Result] = [{} for _ in texts]
         table = prepared.filter(prepared["text"].is_valid()).combine_chunks()
@@ -99,6 +97,18 @@ class Classifier:
                     worded[row][task.name]["labels"].append(label)
                     worded[row][task.name]["words"][label] = shown
         return results
+
+
+def _checked(texts: Iterable[str]) -> Iterator[str]:
+    # Going through a table or a dictionary would classify its column names.
+    if not isinstance(texts, Iterable) or isinstance(texts, Mapping | bytes) or hasattr(texts, "columns"):
+        raise NeedscopeError(f"Give a text or a list of texts, not a {type(texts).__name__}.")
+    for number, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise NeedscopeError(f"Text {number} is a {type(text).__name__}. Give an empty text for a missing one.")
+        if len(text) > MAX_POST_CHARACTERS:
+            raise NeedscopeError(f"Text {number} is longer than {MAX_POST_CHARACTERS:,} characters.")
+        yield text.encode(errors="replace").decode()
 
 
 def latest_classifier(workspace: str | Path | None = None) -> Classifier:

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -40,7 +41,10 @@ def run_classify(text: str | None, tasks: list[str], form: str | None) -> None:
     classifier = latest_classifier()
     if classifier.bundle.is_demo:
         print("These models were trained on the demo. Import your posts and build again.", file=sys.stderr)
-    for number, result in enumerate(classifier.classify(_texts_of_standard_input() if text is None else [text], tasks)):
+    texts = _texts_of_standard_input() if text is None else [text]
+    if text and re.search("[\udc80-\udcff]", text):  # The terminal's encoding is not the locale's.
+        texts = [decode("the text", os.fsencode(text))[0]]
+    for number, result in enumerate(classifier.classify(texts, tasks)):
         if form == "json" or (form is None and text is None):
             print(json.dumps(result, ensure_ascii=False))
         else:

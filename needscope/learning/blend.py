@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 from sklearn.base import BaseEstimator
 
-from needscope.learning.deciding import ByTask, Decider, fitting_pairs, pair_counts
+from needscope.learning.deciding import USUAL_CUTOFF, ByTask, Decider, fitting_pairs, pair_counts
 from needscope.learning.encoders import EmbeddingClassifier, FineTunedEncoder, embeddings_of
 from needscope.learning.linear import LinearClassifier
 from needscope.learning.members import LINEAR, SUPERVISED, TAUGHT, PostFeatures
@@ -134,6 +134,10 @@ class BlendedClassifier(BaseEstimator):
                 members["rules"] = rule_probabilities(task, posts) @ self.translations_[task.name]
             shares = fixed_shares(task)
             members[FIXED] = np.average([members[name] for name in shares], axis=0, weights=list(shares.values()))
+            if task.cues and task.multi_label:  # Whoever asks something expects something.
+                asking = np.unique(posts.clauses.post[posts.clauses.asks])
+                best = asking, members[FIXED][asking].argmax(axis=1)
+                members[FIXED][best] = np.maximum(members[FIXED][best], USUAL_CUTOFF)
             results[task.name] = members
         self._consult_relatives(results)
         return results

@@ -7,14 +7,17 @@ import numpy as np
 
 from needscope.learning.targets import as_indicators, is_labelled
 from needscope.learning.tasks import LearningTask
+from needscope.names import identifier
 
 ByTask = Mapping[str, np.ndarray]
-# By task and label.
+# By task and label, each as its `identifier`.
 Cutoffs = Mapping[str, Mapping[str, float]]
 
 # A label on fewer posts than this is rare: it is learned, but it keeps the usual cutoff.
 RARE_BELOW = 5
 USUAL_CUTOFF = 0.5
+# A pair of labels that is given this seldom, and for this little of the child label's posts, is a slip.
+SLIPS, SLIP_SHARE = 2, 0.1
 # Added to a log probability, these override it: first the user's labels and the hierarchy, then a user's cutoff.
 BARRED, CUTOFF_BONUS = -1e6, 100.0
 
@@ -45,9 +48,13 @@ def fitting_pairs(parent: LearningTask, child: LearningTask, y: ByTask) -> np.nd
     counts = pair_counts(parent, child, y)
     if child.cues:  # Any need can go with any disease.
         return np.ones(counts.shape, bool)
-    # Of a post's several parent labels, those that come with the child most often are its own.
-    is_own = counts == counts.max(axis=0) if parent.multi_label else counts > 0
-    return is_own | (counts.sum(axis=0) == 0)
+    both = is_labelled(y[parent.name]) & is_labelled(y[child.name])
+    share = counts / as_indicators(y[child.name][both], np.arange(len(child.labels))).sum(axis=0).clip(1)
+    is_own = (counts > SLIPS) | (share > SLIP_SHARE)
+    if parent.multi_label:  # Where some parent labels nearly always come with the child, the others are bystanders.
+        is_constant = share >= 1 - SLIP_SHARE
+        is_own = np.where(is_constant.any(axis=0), is_constant, is_own)
+    return is_own | ~is_own.any(axis=0)
 
 
 @dataclass
@@ -62,7 +69,7 @@ class Decider:
         """NaN where a single-label task has none."""
         usual = np.full(len(task.labels), USUAL_CUTOFF if task.multi_label else np.nan)
         own = zip(task.labels, self.cutoffs.get(task.name, usual), strict=True)
-        return np.array([users.get(task.name, {}).get(label, cutoff) for label, cutoff in own])
+        return np.array([users.get(task.name, {}).get(identifier(label), cutoff) for label, cutoff in own])
 
     def decide(self, probabilities: ByTask, users: Cutoffs, given: ByTask | None = None) -> dict[str, np.ndarray]:
         """By task, which labels each post gets. `given` holds the `y` of the user's labels, which the rest must fit."""
@@ -96,6 +103,17 @@ class Decider:
             is_best = np.arange(own.shape[1]) == own.argmax(axis=1)[:, None]
             chosen[task.name] = own > 0 if task.multi_label else is_best & (own > BARRED / 2)
         return chosen
+
+    def misfits(self, given: ByTask) -> np.ndarray:
+        """The posts whose own labels lie on no path of the hierarchy."""
+        count = len(given[self.tasks[0].name])
+        chosen = self.decide({task.name: np.full((count, len(task.labels)), 0.99) for task in self.tasks}, {}, given)
+        is_stray = np.zeros(count, bool)
+        for task in (task for task in self.tasks if task.name in self.fits):
+            is_stray |= (chosen[task.name] & ~(chosen[str(task.parent)] @ self.fits[task.name])).any(
+                axis=1
+            ) & ~self.fits[task.name].all()
+        return np.flatnonzero(is_stray)
 
 
 @dataclass

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
 
 from needscope.learning.deciding import RARE_BELOW, Cutoffs, Fold
 from needscope.learning.store import Rows
 from needscope.learning.targets import as_indicators, decide, is_labelled
 from needscope.learning.tasks import LearningTask
+from needscope.names import identifier
 from needscope.text.tokenizer import Tokenizer
 
 if TYPE_CHECKING:
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from needscope.learning.validation import Validated
 
 WORDS_PER_LABEL, LEAST_POSTS_PER_WORD = 20, 3
+# Below this share, the posts of a language are taken for strays.
+LEAST_LANGUAGE_SHARE = 0.02
 
 
 def describe(
@@ -27,7 +31,9 @@ def describe(
     from needscope.learning.posts import lone_words
 
     classifier, keys = validated.classifier, examples.posts.table.select(["source", "post_id"]).to_pylist()
-    counts = Counter(word for tokens in examples.posts["tokens"].to_pylist() for word in set(tokens))
+    posts = examples.posts.table.filter(examples.posts["source"].is_valid())  # Without the starter examples.
+    counts = Counter(word for tokens in posts["tokens"].to_pylist() for word in set(tokens))
+    misfits = ["{source}/{post_id}".format_map(keys[row]) for row in classifier.decider_.misfits(examples.y)]
     tokens = sorted(token for token, count in counts.items() if count >= LEAST_POSTS_PER_WORD)
     words = lone_words(tokens, spellings, tokenizer)
     listed = [{"word": spellings.get(token, token), "post_count": counts[token]} for token in tokens]
@@ -53,15 +59,35 @@ def describe(
         yield {
             "task": task.name,
             "is_chosen": pool is not None,
-            "is_one_sided": task.name in classifier.untaught,
+            "cautions": list(_cautions(task, classifier, y[: len(posts)], posts, misfits)),
             "shares": [{"member": member, "share": share} for member, share in shares.items()],
-            "training_posts": sum(key["source"] is not None for key in keys),
+            "training_posts": len(posts),
             "user_labels": int(is_labelled(y).sum()),
             "gcn_epochs": classifier.gcn_.epochs_ if task.name in classifier.graph_tasks_ else None,
             "held_out": held_out,
             "curve": curve,
             "labels": list(_labels(classifier, task, y, listed, classifier.word_weights(task, words))),
         }
+
+
+def _cautions(
+    task: LearningTask, classifier: "BlendedClassifier", y: np.ndarray, posts: pa.Table, misfits: list[str]
+) -> Iterator[str]:
+    if task.name in classifier.untaught:
+        yield "your labels decide their own posts, but are too few or one-sided to learn from"
+    if misfits and task is classifier.tasks[0]:
+        yield f"your labels on {len(misfits):,} of the posts do not fit the hierarchy, such as {', '.join(misfits[:3])}"
+    if task.cues:
+        return
+    if task.name not in classifier.pooled:
+        yield f"it rests on {is_labelled(y).sum()} labels, too few to measure or to trust"
+    if rare := (as_indicators(y, np.arange(len(task.labels))).sum(axis=0) < RARE_BELOW).sum():
+        verb = "are" if rare > 1 else "is"
+        yield f"{rare} of its labels {verb} on fewer than {RARE_BELOW} posts; see marts.model_labels"
+    languages = posts["language"].to_numpy()
+    for language, count in Counter(languages[~np.isin(languages, languages[is_labelled(y)])]).items():
+        if count >= LEAST_LANGUAGE_SHARE * len(posts):
+            yield f"no labelled post is in the language {language}, so the labels of those posts are guesses"
 
 
 def _predictions(
@@ -98,7 +124,7 @@ def with_cutoffs(summary: Rows, decisions: Mapping[str, Any], cutoffs: Cutoffs) 
     for task, row in zip(decisions["decider"].tasks, summary, strict=True):
         for label, cutoff in zip(row["labels"], decisions["decider"].cutoffs_of(task, cutoffs), strict=True):
             label["cutoff"] = None if np.isnan(cutoff) else cutoff
-            label["is_cutoff_set"] = label["label"] in cutoffs.get(task.name, {})
+            label["is_cutoff_set"] = identifier(label["label"]) in cutoffs.get(task.name, {})
         judged = {(post["source"], post["post_id"]) for post in row["held_out"]}
         for number, (fold, picks) in enumerate(zip(folds, chosen, strict=True)):
             for place, probabilities, pick in zip(

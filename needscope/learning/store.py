@@ -29,7 +29,7 @@ SUMMARY = pa.schema(
         "applies_to": pa.string(),
         "fingerprint": pa.string(),
         "is_chosen": pa.bool_(),
-        "is_one_sided": pa.bool_(),
+        "cautions": _TEXTS,
         "shares": pa.list_(pa.struct({"member": pa.string(), "share": pa.float64()})),
         "training_posts": pa.int64(),
         "user_labels": pa.int64(),

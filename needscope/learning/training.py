@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from needscope.fingerprints import code_fingerprint, fingerprint
-from needscope.learning.deciding import RARE_BELOW, Cutoffs
+from needscope.learning.deciding import Cutoffs
 from needscope.learning.reporting import describe, with_cutoffs
 from needscope.learning.store import SUMMARY, ModelStore, Rows
 from needscope.learning.tasks import LearningTask, families
+from needscope.names import identifier
 from needscope.text.forms import plain_forms
 from needscope.text.tokenizer import Tokenizer
 
@@ -141,12 +142,9 @@ def train_changed(materials: Materials, cutoffs: Cutoffs, store: ModelStore, ann
         rows = with_cutoffs(store.summary(name), store.model(name, "decisions"), cutoffs)
         summaries += [row | {"applies_to": family.scope} for row in rows]
     for row in summaries:
-        if row["is_one_sided"]:
-            announce(f"{row['task']}: your labels decide their own posts, but are too few or one-sided to learn from")
-        if rare := [label["label"] for label in row["labels"] if label["is_rare"]]:
-            count = f"{len(rare)} of its labels {'are' if len(rare) > 1 else 'is'}"
-            announce(f"{row['task']}: {count} on fewer than {RARE_BELOW} posts; see marts.model_labels")
-        if unknown := cutoffs.get(row["task"], {}).keys() - {label["label"] for label in row["labels"]}:
+        for caution in row["cautions"]:
+            announce(f"{row['task']}: {caution}")
+        if unknown := cutoffs.get(row["task"], {}).keys() - {identifier(label["label"]) for label in row["labels"]}:
             announce(f"{row['task']}: needscope.yml has a cutoff for {min(unknown)}, which is none of its labels")
     return pa.Table.from_pylist(summaries, SUMMARY)
 

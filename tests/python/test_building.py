@@ -12,6 +12,7 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score
 
 import needscope
+from needscope.errors import NeedscopeError
 from needscope.warehouse.demo import DEMO_FILE
 from needscope.workspace import DBT_PROJECT
 
@@ -195,6 +196,13 @@ class TestWithLabels:
         scores = {(task, label): p for task, own in result.items() for label, p in own["probabilities"].items()}
         assert (scores, empty) == (pytest.approx(expected, abs=1e-5), {})
         assert (result["part"]["labels"], result["part"]["words"]["hip"][0]) == (["hip"], "hip")
+
+    @pytest.mark.parametrize(
+        "texts", [None, b"knee", {"text": "knee"}, ["knee", float("nan")], "x" * 1_000_001], ids=range(5)
+    )
+    def test_classify_refuses_what_is_no_text(self, built, texts):
+        with pytest.raises(NeedscopeError):
+            needscope.classify(texts, built.root)
 
     def test_the_classify_command_takes_a_text_or_lines_in_any_usual_encoding(self, built, capsys, monkeypatch):
         assert built.run("classify", "My scalp is bad") == 0

@@ -156,6 +156,16 @@ class TestDeciding:
         assert self.labels([0.8, 0.2], [0.1, 0.7, 0.2], (0.5, 0.5), {"area": {"head": 0.15}}) == ["head", "eye"]
         assert self.labels([1, 0], [0.3, 0.7, 0], (0.2, 0.8), {"part": {"hip": 0.9}}) == ["limb", "knee", "right"]
 
+    def test_a_slip_does_not_join_the_hierarchy_and_is_named(self):
+        y = {"area": np.array([0] * 12 + [1, 1]), "part": np.array([0] * 13 + [2])}
+        fits = fitting_pairs(*self.TASKS[:2], y)
+        assert fits.tolist() == [[True, True, False], [False, True, True]]
+        assert Decider(list(self.TASKS[:2]), {"part": fits}, {}).misfits(y).tolist() == [12]
+
+    def test_a_child_that_comes_with_many_parent_labels_fits_each(self):
+        tasks = [LearningTask("up", ["a", "b"], None, True), LearningTask("down", ["x"], "up")]
+        assert fitting_pairs(*tasks, {"up": np.array([[1, 0], [1, 0], [0, 1]]), "down": np.zeros(3, int)}).all()
+
     def test_a_multi_label_child_keeps_only_labels_under_a_chosen_parent(self):
         tasks = [LearningTask("up", ["a", "b"], None, True), LearningTask("down", ["a1", "b1"], "up", True)]
         y = {"up": np.array([[1, 0], [1, 1], [0, 1]]), "down": np.array([[1, 0], [1, 1], [0, 1]])}
