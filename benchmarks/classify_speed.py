@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -38,15 +39,14 @@ def main() -> None:
         SETS["kuake"].load(workspace, data)
         run("dbt", "build")
         for name, texts in {"Haodf": long, "KUAKE-QIC": training["query"].tolist() * 3}.items():
-            lines = "\n".join(texts).encode()
+            piped = partial(subprocess.run, input="\n".join(texts).encode(), stdout=subprocess.DEVNULL, check=True)
             seconds = timed(
                 {
-                    "peer": lambda texts=texts: peer.predict(texts),  # type: ignore[misc]
-                    "function, every task": lambda texts=texts: needscope.classify(texts),  # type: ignore[misc]
-                    "function, one task": lambda texts=texts: needscope.classify(texts, tasks=["intent"]),  # type: ignore[misc]
-                    "command, every task": lambda lines=lines: subprocess.run(
-                        command, input=lines, stdout=subprocess.DEVNULL, check=True
-                    ),  # type: ignore[misc]
+                    "peer": partial(peer.predict, texts),
+                    "function, one task": partial(needscope.classify, texts, tasks=["intent"]),
+                    "function, every task": partial(needscope.classify, texts),
+                    "command, one task": partial(piped, [*command, "--task", "intent"]),
+                    "command, every task": partial(piped, command),
                 }
             )
             for side, own in seconds.items():
