@@ -11,13 +11,15 @@ from needscope.intake.posts import NO_VALUE
 from needscope.intake.pseudonyms import Key
 from needscope.names import identifier
 from needscope.settings import Task
+from needscope.text.forms import plain_forms
 from needscope.workspace import read_seed
 
 TRUTH = dict.fromkeys(["1", "1.0", "true", "yes", "y", "x", "是", "ja", "wahr"], True) | dict.fromkeys(
     ["0", "0.0", "false", "no", "n", "否", "nein", "falsch"], False
 )
-# Yes-or-no tasks, and the post of a row that each of their columns is about. -1 in them means unlabelled.
+# Yes-or-no tasks, and the post of a row that each of their columns is about.
 YES_NO_TASKS = {"decision": ("body",), "relevant": ("answer", "response"), "influence": ("response",)}
+NOT_JUDGED = ("", "-1", "-1.0")
 
 
 class BadLabel(Exception):
@@ -50,9 +52,11 @@ class LabelReader:
         if not cell or (cell.casefold() in NO_VALUE - {"none"} and not known):
             return None
         if task in YES_NO_TASKS:
-            if cell != "-1" and cell.casefold() not in TRUTH:
+            if (answer := plain_forms(cell).casefold()) in NOT_JUDGED:
+                return None
+            if answer not in TRUTH:
                 raise BadLabel(f"the labels of {task} are yes and no")
-            return None if cell == "-1" else ["yes" if TRUTH[cell.casefold()] else "no"]
+            return ["yes" if TRUTH[answer] else "no"]
         if cell.startswith("[") and cell.endswith("]"):  # a JSON or Python list
             parts = [part.strip(" '\"") for part in cell[1:-1].split(",")]
         else:

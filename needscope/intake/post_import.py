@@ -10,7 +10,7 @@ from needscope.forums.times import is_only_time, is_relative
 from needscope.intake.columns import TEXT_FIELDS, Columns, no_text_column
 from needscope.intake.edits import is_same_post, refuse_collisions
 from needscope.intake.label_import import LabelImport
-from needscope.intake.labels import YES_NO_TASKS, text_key
+from needscope.intake.labels import NOT_JUDGED, YES_NO_TASKS, text_key
 from needscope.intake.landing import SCHEMAS, Record
 from needscope.intake.pending import Outcome, PendingBatch
 from needscope.intake.posts import Sighting, fill_threads, sightings
@@ -77,7 +77,7 @@ def _give_labels(labels: LabelImport, row: Sequence[Sighting], labeller: str) ->
         for part, column in zip(parts or ("body",), columns, strict=False):
             if about := by_part.get(part if "answer" in labels.columns.fields else "body"):
                 labels.give(first.row, [about.post_id], task, column, labeller)
-            elif any(cell not in ("", "-1") for cell in column.values()):
+            elif any(cell not in NOT_JUDGED for cell in column.values()):
                 labels.outcome.reject(first.row, f"label not used: {task} is about the {part}, and the row has none")
 
 

@@ -80,7 +80,7 @@ def test_a_triple_in_one_row_puts_each_label_on_its_own_post(home):
 
 
 def test_two_columns_of_relevance_are_for_the_answer_and_the_response(home, capsys):
-    table = "body,answer,response,ab,bc\nask,tip,thanks,1,0\nask again,hint,,-1,1\n"
+    table = "body,answer,response,ab,bc\nask,tip,thanks,１,0\nask again,hint,,-1.0,1\n"
     home.load(table, "--label", "relevant=ab,bc")
     labels = home.rows("select body, label from raw.labels join raw.posts using (post_id) order by 1")
     assert labels == [("thanks", "no"), ("tip", "yes")]
