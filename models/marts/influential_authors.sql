@@ -24,13 +24,15 @@ flows as (
     select distinct
         source,
         asker_key as author_key,
-        1::double as flow
+        1::double as flow,
+        false as is_received
     from edges
     union all
     select
         edges.source,
         edges.replier_key as author_key,
-        {{ damping }} * sum(flows.flow * edges.weight) as flow
+        {{ damping }} * sum(flows.flow * edges.weight) as flow,
+        true as is_received
     from flows
     inner join edges on flows.source = edges.source and flows.author_key = edges.asker_key
     where flows.flow > 1e-9
@@ -39,12 +41,12 @@ flows as (
 
 received as (
     select
-        flows.source,
-        edges.replier_key as author_key,
-        {{ damping }} * sum(flows.flow * edges.weight) as flow
+        source,
+        author_key,
+        sum(flow) as flow
     from flows
-    inner join edges on flows.source = edges.source and flows.author_key = edges.asker_key
-    group by flows.source, edges.replier_key
+    where is_received
+    group by source, author_key
 ),
 
 answers as (

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from needscope.learning.requests import matches
+from needscope.learning.requests import matches, replaced
 
 Cues = Sequence[tuple[float, str]]
 
@@ -300,10 +300,7 @@ SUGGESTS = (
 
 
 def respelled(sentences: pa.Array) -> pa.Array:
-    text = pc.utf8_lower(sentences)
-    for pattern, replacement in RESPELLINGS:
-        text = pc.replace_substring_regex(text, pattern, replacement)
-    return text
+    return replaced(pc.utf8_lower(sentences), RESPELLINGS)
 
 
 def _strongest(text: pa.Array, struck_out: str, cues: Cues) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from needscope.learning.requests import shortened
+from needscope.learning.requests import replaced, shortened
 
 # RE2 replacements that put \x1f after each sentence. Older forums often leave out the space after a full stop,
 # and Chinese posts often have only spaces.
@@ -20,19 +20,16 @@ SENTENCE_RULES = [
 
 @dataclass(frozen=True)
 class Sentences:
-    """The sentences of `post_count` posts, in order; `post` gives each one's post. Every post has at least one."""
+    """The sentences of some posts, in order; `post` gives each one's post. Every post has at least one."""
 
-    post_count: int
     text: pa.Array
     post: np.ndarray
 
     @classmethod
     def of(cls, texts: pa.ChunkedArray) -> "Sentences":
-        marked = shortened(texts)
-        for pattern, replacement in SENTENCE_RULES:
-            marked = pc.replace_substring_regex(marked, pattern, replacement)
+        marked = replaced(shortened(texts), SENTENCE_RULES)
         lists = pc.split_pattern_regex(pc.utf8_trim(marked, "\x1f \n"), r"\s*\x1f[\x1f\s]*").combine_chunks()
-        return cls(len(texts), lists.flatten(), pc.list_parent_indices(lists).to_numpy())
+        return cls(lists.flatten(), pc.list_parent_indices(lists).to_numpy())
 
     @property
     def starts(self) -> np.ndarray:

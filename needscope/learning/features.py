@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
+from needscope.learning.requests import replaced
 from needscope.learning.text_graph import count_matrix
 
 HASH_BITS = 22
@@ -81,14 +82,13 @@ def phrase_counts(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
 
 def number_counts(texts: pa.Array | pa.ChunkedArray) -> sparse.csr_array:
     """Hashed counts of each number's first digit, size and next character, so that 3岁 differs from 63岁 and 3天."""
-    for pattern, replacement in (
+    rules = (
         (r"(\d)[.,]\d+", r"\1"),
         (r"(\d)\d{2,}", r"\1##"),
         (r"(\d)\d", r"\1#"),
         (r"\D*(\d#*) ?(\D?)|\D+$", r"\1\2 "),
-    ):
-        texts = pc.replace_substring_regex(texts, pattern, replacement)
-    return word_counts(pc.utf8_split_whitespace(texts))
+    )
+    return word_counts(pc.utf8_split_whitespace(replaced(texts, rules)))
 
 
 class TfIdf(BaseEstimator):

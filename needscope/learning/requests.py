@@ -1,5 +1,6 @@
 """Splits posts into clauses and finds the ones that ask, since a need shows in the request, not in the history."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,9 +64,7 @@ class Clauses:
 
     @classmethod
     def of(cls, outlines: pa.ChunkedArray) -> "Clauses":
-        marked = shortened(outlines)
-        for pattern, replacement in CLAUSE_RULES:
-            marked = pc.replace_substring_regex(marked, pattern, replacement)
+        marked = replaced(shortened(outlines), CLAUSE_RULES)
         lists = pc.split_pattern(marked, "\x1f").combine_chunks()
         text, post = lists.flatten(), pc.list_parent_indices(lists).to_numpy()
         asks = matches(text, ASKS)
@@ -81,6 +80,13 @@ class Clauses:
 
 def matches(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return pc.match_substring_regex(texts, pattern).to_numpy(zero_copy_only=False)
+
+
+def replaced(texts: pa.Array | pa.ChunkedArray, rules: Iterable[tuple[str, str]]) -> pa.Array | pa.ChunkedArray:
+    """Applies (RE2 pattern, replacement) pairs in order."""
+    for pattern, replacement in rules:
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    return texts
 
 
 def shortened(texts: pa.ChunkedArray) -> pa.ChunkedArray:
